@@ -1,0 +1,21 @@
+//! The outer format: a header, a table of offsets, and named parts.
+
+pub(crate) mod raw;
+mod table;
+mod view;
+
+pub(crate) use table::Table;
+pub use table::Version;
+pub use view::{Container, Part};
+
+/// The first four bytes of every container, DXIL ones too.
+pub const MAGIC: [u8; 4] = *b"DXBC";
+
+/// The largest container that Direct3D accepts: 2 GiB.
+pub const MAX_SIZE: usize = 0x8000_0000;
+
+/// The size of the header, after which the offset table starts.
+pub const HEADER_SIZE: usize = size_of::<raw::Header>();
+
+/// The size of a part's name and size, after which its data starts.
+pub const PART_HEADER_SIZE: usize = size_of::<raw::PartHeader>();

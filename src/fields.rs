@@ -1,0 +1,1 @@
+//! How a record lists its fields, to and from a value tree.

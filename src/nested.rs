@@ -1,0 +1,1 @@
+//! Containers inside parts and PDBs.

@@ -1,0 +1,1 @@
+//! `PDBI`: sources and arguments in `RDAT` encoding.

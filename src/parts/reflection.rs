@@ -1,0 +1,1 @@
+//! `RDEF`: FXC's reflection.

@@ -1,0 +1,1 @@
+//! `RDAT`: a DXIL library's functions, resources and subobjects.

@@ -1,0 +1,1 @@
+//! `SDBG`: older FXC's debug information.

@@ -1,0 +1,1 @@
+//! `SHDR` and `SHEX`: shader model 4 and 5 code.

@@ -1,0 +1,1 @@
+//! From a value tree to text or JSON.

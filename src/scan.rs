@@ -1,0 +1,1 @@
+//! Finds containers inside any bytes.

@@ -1,0 +1,1 @@
+//! Debug data: finding, stripping and keeping it.

@@ -1,0 +1,1 @@
+//! The ordered tree that text, JSON, YAML and diff all see.

@@ -1,0 +1,1 @@
+//! LLVM's `!dxcontainer` YAML, in both directions.

@@ -1,0 +1,1 @@
+//! Symbols, sources and `--scan`.
