@@ -4,3 +4,4 @@ mod check;
 mod inside;
 mod support;
 mod symbols;
+mod yaml;

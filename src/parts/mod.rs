@@ -1,7 +1,9 @@
 //! The kinds of part: one table of names, and one file for each kind's contents.
 
 pub mod debug_name;
+pub mod interfaces;
 pub mod level9;
+pub mod library;
 pub mod pdb_info;
 pub mod private;
 pub mod program;
@@ -9,6 +11,7 @@ pub mod reflection;
 pub mod runtime_data;
 pub mod sdbg;
 pub mod shader_hash;
+pub mod statistics;
 pub mod tokens;
 
 use crate::fourcc::FourCc;

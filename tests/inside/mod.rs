@@ -1,1 +1,1 @@
-//! YAML, `--show` and `--diff`.
+//! `--show` and `--diff`.

@@ -1,0 +1,1 @@
+//! `IFCE`: interfaces and classes.

@@ -1,0 +1,1 @@
+//! `LIBH` and `LFS0`: the header and parameters of an FXC library.

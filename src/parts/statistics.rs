@@ -1,0 +1,1 @@
+//! FXC's `STAT`: instruction counters.
