@@ -1,1 +1,0 @@
-//! `RDEF`: FXC's reflection.

@@ -1,1 +1,0 @@
-//! `RDAT`: a DXIL library's functions, resources and subobjects.
