@@ -1,1 +1,0 @@
-//! LLVM's bitstream: blocks and records.
