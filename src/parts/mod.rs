@@ -14,7 +14,11 @@ pub mod shader_hash;
 pub mod statistics;
 pub mod tokens;
 
+use crate::container::{Container, Part};
+use crate::error::Result;
 use crate::fourcc::FourCc;
+use crate::value::{Map, Value};
+use program::{Stage, Target};
 
 /// What a part is for, as far as stripping and identifying a shader care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,4 +91,63 @@ pub fn kind(name: FourCc) -> Option<Kind> {
 /// The class of a part of that name.
 pub fn class(name: FourCc) -> Class {
     kind(name).map_or(Class::Other, |kind| kind.class)
+}
+
+/// What decoding a part needs to know of its container. Make it once for all the parts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Context {
+    /// The stage of the container's code, which the oldest `PSV0` does not repeat.
+    pub stage: Option<Stage>,
+}
+
+impl Context {
+    /// The context of every part of `container`.
+    pub fn of(container: &Container<'_>) -> Self {
+        Self { stage: Target::of(container).map(|target| target.stage) }
+    }
+}
+
+/// How a part reads best as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextForm {
+    /// Its fields, one below the other.
+    Fields,
+    /// A table with a row for each signature element.
+    Signature,
+    /// HLSL's root signature syntax.
+    RootSignature,
+}
+
+/// The fields of a part, or why it does not decode. `None` if its layout is unknown.
+pub fn describe<'data>(part: Part<'data>, context: Context) -> Option<Result<Value<'data>>> {
+    Some((codec(part)?.describe)(part, context).map_err(|error| error.in_part(part.name)))
+}
+
+/// As [`describe`], but only tells whether the part decodes, which is cheaper.
+pub fn verify(part: Part<'_>, context: Context) -> Option<Result<()>> {
+    Some((codec(part)?.verify)(part, context).map_err(|error| error.in_part(part.name)))
+}
+
+/// How `part` reads best as text.
+pub fn text_form(part: Part<'_>) -> TextForm {
+    codec(part).map_or(TextForm::Fields, |codec| codec.text_form)
+}
+
+struct Codec {
+    verify: fn(Part<'_>, Context) -> Result<()>,
+    describe: fn(Part<'_>, Context) -> Result<Value<'_>>,
+    text_form: TextForm,
+}
+
+fn codec(part: Part<'_>) -> Option<Codec> {
+    Some(match part.name {
+        FourCc::ILDN => Codec {
+            verify: |part, _| debug_name::decode(part).map(drop),
+            describe: |part, _| {
+                Ok(Map::new().with("DebugName", Value::text(debug_name::decode(part)?)).into())
+            },
+            text_form: TextForm::Fields,
+        },
+        _ => return None,
+    })
 }
