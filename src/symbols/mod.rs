@@ -1,1 +1,13 @@
-//! Debug data: finding, stripping and keeping it.
+//! Debug data: finding it, removing it, keeping it as a file of symbols, and reading its sources.
+
+mod compilation;
+mod debug_data;
+mod metadata;
+mod safe_name;
+mod split;
+mod strip;
+
+pub use compilation::MAX_SOURCE_BYTES;
+pub use debug_data::{DebugData, debug_data};
+pub use split::{Symbols, SymbolsFormat, shader_id, split, split_as};
+pub use strip::{Stripped, strip_part};

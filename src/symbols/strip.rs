@@ -1,0 +1,112 @@
+//! Takes the debug data out of a part.
+
+use std::borrow::Cow;
+
+use super::debug_data::{self, Contents};
+use crate::container::{Container, Part};
+use crate::error::{Error, Result};
+use crate::fourcc::FourCc;
+use crate::nested::{Depth, Nested};
+use crate::seal::{HashPolicy, NewHash};
+use crate::{hash, layout};
+
+/// What becomes of a part when debug data is stripped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stripped {
+    /// It holds none.
+    Kept,
+    /// It holds nothing else.
+    Removed,
+    /// This is its data without any.
+    Rewritten(Vec<u8>),
+}
+
+/// Strips one part of all that [`debug_data`](super::debug_data()) finds in it, or fails.
+///
+/// A nested container that changes gets a hash of the kind that it had. Of `policy`, only the answer
+/// to a wrong hash applies to it.
+pub fn strip_part(part: Part<'_>, policy: HashPolicy) -> Result<Stripped> {
+    strip(part, HashPolicy { new: NewHash::Auto, ..policy }, Depth::TOP)
+}
+
+fn strip(part: Part<'_>, policy: HashPolicy, depth: Depth) -> Result<Stripped> {
+    match debug_data::examine(part)? {
+        Contents::Clean => Ok(Stripped::Kept),
+        Contents::Debug(_) => Ok(Stripped::Removed),
+        Contents::SourceInModule => Err(Error::refused(
+            "the module itself holds source text, which only a compiler can take out; \
+             compile it again without debug information",
+        )
+        .in_part(part.name)
+        .at(part.offset)),
+        Contents::Comments(comments) => {
+            let mut data = part.data.to_vec();
+            comments.into_iter().for_each(|comment| data[comment].fill(0));
+            Ok(Stripped::Rewritten(data))
+        }
+        Contents::Containers(_) if part.name == FourCc::FX10 => keep_effect(part, depth),
+        Contents::Containers(containers) => {
+            strip_containers(part, &containers, policy, depth.enter(part)?)
+        }
+    }
+}
+
+/// An effect is full of offsets into itself, so its shaders cannot shrink.
+fn keep_effect(part: Part<'_>, depth: Depth) -> Result<Stripped> {
+    let mut found = Vec::new();
+    debug_data::collect(part, None, depth, &mut found)?;
+    let Some(first) = found.first() else { return Ok(Stripped::Kept) };
+    let message = format!(
+        "a shader in the effect holds debug data in its {} part, and an effect cannot be resized; \
+         compile it again without /Zi",
+        first.part
+    );
+    Err(Error::refused(message).in_part(part.name).at(first.offset))
+}
+
+fn strip_containers(
+    part: Part<'_>,
+    containers: &[Nested<'_>],
+    policy: HashPolicy,
+    depth: Depth,
+) -> Result<Stripped> {
+    let (mut data, mut copied) = (Vec::new(), 0);
+    for nested in containers {
+        let container = debug_data::open(nested, part)?;
+        if let Some(mut stripped) = without_debug_data(&container, policy, depth)? {
+            policy.seal(&container, &mut stripped).map_err(|cause| {
+                let message = format!("in a nested container, {}", cause.message());
+                let offset = container.origin() + hash::FIELD.start;
+                Error::new(cause.kind(), message).in_part(part.name).at(offset)
+            })?;
+            let start = container.origin() - part.data_offset();
+            data.extend_from_slice(&part.data[copied..start]);
+            data.append(&mut stripped);
+            copied = start + container.bytes().len();
+        }
+    }
+    if copied == 0 {
+        return Ok(Stripped::Kept);
+    }
+    data.extend_from_slice(&part.data[copied..]);
+    Ok(Stripped::Rewritten(data))
+}
+
+/// The container, unsigned, or `None` if it has no debug data.
+fn without_debug_data(
+    container: &Container<'_>,
+    policy: HashPolicy,
+    depth: Depth,
+) -> Result<Option<Vec<u8>>> {
+    let (mut parts, mut changed) = (Vec::new(), false);
+    for part in container.parts() {
+        let stripped = strip(part, policy, depth)?;
+        changed |= stripped != Stripped::Kept;
+        match stripped {
+            Stripped::Kept => parts.push((part.name, Cow::Borrowed(part.data))),
+            Stripped::Removed => {}
+            Stripped::Rewritten(data) => parts.push((part.name, Cow::Owned(data))),
+        }
+    }
+    changed.then(|| layout::pack(container.version(), &parts)).transpose()
+}
