@@ -11,8 +11,8 @@ use crate::container::raw::Header;
 use crate::container::{Container, HEADER_SIZE, Part, Version};
 use crate::error::{Error, Result};
 use crate::fourcc::FourCc;
-use crate::parts::private;
 use crate::parts::program::{Program, Stage};
+use crate::parts::{self, Context, private};
 
 const HASH_PART_SIZE: usize = 20;
 
@@ -22,7 +22,7 @@ pub(super) fn check(container: &Container<'_>, stage: Option<Stage>, report: &mu
     repeats(container, report);
     beside_dxil(container, stage, report);
     for part in container.parts() {
-        if let Err(cause) = contents(part) {
+        if let Err(cause) = contents(part, Context { stage }) {
             report.add(undecodable(part, &cause));
         }
     }
@@ -131,7 +131,7 @@ fn beside_dxil(container: &Container<'_>, stage: Option<Stage>, report: &mut Rep
     }
 }
 
-fn contents(part: Part<'_>) -> Result<()> {
+fn contents(part: Part<'_>, context: Context) -> Result<()> {
     match part.name {
         // The one walk that checks their control flow also reports where they do not decode.
         name if control_flow::reads(name) => Ok(()),
@@ -140,7 +140,7 @@ fn contents(part: Part<'_>) -> Result<()> {
             let size = bytes(part.data.len());
             Err(Error::malformed(part.offset, format!("it has {size} instead of {HASH_PART_SIZE}")))
         }
-        _ => Ok(()),
+        _ => parts::verify(part, context).unwrap_or(Ok(())),
     }
 }
 
