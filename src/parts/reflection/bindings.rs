@@ -5,6 +5,48 @@ use std::borrow::Cow;
 use super::linked::{Links, words};
 use crate::bytes::Reader;
 use crate::error::Result;
+use crate::value::{Map, Names, Value};
+
+const KINDS: &Names = &[
+    (0, "CBuffer"),
+    (1, "TBuffer"),
+    (2, "Texture"),
+    (3, "Sampler"),
+    (4, "RWTyped"),
+    (5, "Structured"),
+    (6, "RWStructured"),
+    (7, "ByteAddress"),
+    (8, "RWByteAddress"),
+    (9, "AppendStructured"),
+    (10, "ConsumeStructured"),
+    (11, "RWStructuredWithCounter"),
+];
+const RETURN_TYPES: &Names = &[
+    (1, "unorm"),
+    (2, "snorm"),
+    (3, "int"),
+    (4, "uint"),
+    (5, "float"),
+    (6, "mixed"),
+    (7, "double"),
+    (8, "continued"),
+];
+const DIMENSIONS: &Names = &[
+    (1, "Buffer"),
+    (2, "1D"),
+    (3, "1DArray"),
+    (4, "2D"),
+    (5, "2DArray"),
+    (6, "2DMS"),
+    (7, "2DMSArray"),
+    (8, "3D"),
+    (9, "Cube"),
+    (10, "CubeArray"),
+    (11, "BufferEx"),
+];
+const FLAGS: &Names = &[(1, "ExplicitRegister"), (2, "Comparison"), (0x10, "Unused")];
+/// These bits of the flags hold the number of components, less one.
+const COMPONENTS: u32 = 0xc;
 
 /// A resource and its registers.
 #[derive(Clone, Debug)]
@@ -41,6 +83,24 @@ pub enum RegisterClass {
     Cbv,
     /// `s`: samplers.
     Sampler,
+}
+
+impl RegisterClass {
+    /// A register of this class as HLSL names it, such as `t3`.
+    pub fn register(self, number: u32) -> String {
+        let letter = match self {
+            Self::Srv => 't',
+            Self::Uav => 'u',
+            Self::Cbv => 'b',
+            Self::Sampler => 's',
+        };
+        format!("{letter}{number}")
+    }
+}
+
+/// A number of registers, where `None` is an unbounded array.
+pub(crate) fn register_count(count: Option<u32>) -> Value<'static> {
+    count.map_or(Value::Name("unbounded"), Value::from)
 }
 
 impl BindingKind {
@@ -87,5 +147,30 @@ impl<'data> Binding<'data> {
             flags,
             range_id: range.map(|[_, id]| id),
         })
+    }
+
+    pub(super) fn fields(&self) -> Map<'data> {
+        let is_typed = self.kind.is_typed();
+        let is_structured = matches!(self.kind.0, 5 | 6) || self.kind.has_counter();
+        let has_samples = is_typed && !matches!(self.samples_or_stride, 0 | u32::MAX);
+        Map::new()
+            .with("Name", self.name.to_string())
+            .with("Kind", Value::named(self.kind.0, KINDS))
+            .with("Register", self.kind.class().register(self.register))
+            .with("Space", self.space)
+            .with("Count", register_count(self.count))
+            .with_some("Id", self.range_id)
+            .with_some("Dimension", is_typed.then(|| Value::named(self.dimension, DIMENSIONS)))
+            .with_some("Format", is_typed.then(|| self.format()))
+            .with_some("Samples", has_samples.then_some(self.samples_or_stride))
+            .with_some("Stride", is_structured.then_some(self.samples_or_stride))
+            .with("Flags", Value::flags(self.flags & !COMPONENTS, FLAGS))
+    }
+
+    fn format(&self) -> Value<'static> {
+        match (Value::named(self.return_type, RETURN_TYPES), (self.flags & COMPONENTS) >> 2) {
+            (Value::Name(name), more @ 1..) => format!("{name}{}", more + 1).into(),
+            (scalar, _) => scalar,
+        }
     }
 }

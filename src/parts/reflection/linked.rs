@@ -44,8 +44,14 @@ impl<'data> Links<'data> {
         self.start.at(offset as usize)
     }
 
+    /// As [`text`](Self::text), with what is not UTF-8 replaced.
     pub fn string(&self, offset: u32) -> Result<Cow<'data, str>> {
-        self.count_text(self.at(offset)?.c_string()?).map(String::from_utf8_lossy)
+        self.text(offset).map(String::from_utf8_lossy)
+    }
+
+    /// The bytes from `offset` up to the next NUL.
+    pub fn text(&self, offset: u32) -> Result<&'data [u8]> {
+        self.count_text(self.at(offset)?.c_string()?)
     }
 
     pub fn bytes(&self, offset: u32, size: usize) -> Result<&'data [u8]> {

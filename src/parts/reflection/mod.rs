@@ -3,9 +3,9 @@
 mod bindings;
 mod buffers;
 pub(crate) mod linked;
+pub(crate) mod shape;
 
-use std::borrow::Cow;
-
+pub(crate) use bindings::register_count;
 pub use bindings::{Binding, BindingKind, RegisterClass};
 pub use buffers::MAX_TYPE_DEPTH;
 pub use linked::{MAX_RECORDS, MAX_REPEATED_TEXT};
@@ -14,6 +14,43 @@ use self::buffers::Buffer;
 use self::linked::{Links, words};
 use crate::container::Part;
 use crate::error::Result;
+use crate::value::{Map, Names, Value, name_of};
+
+const PROGRAM_KINDS: &Names = &[
+    (0xffff, "ps"),
+    (0xfffe, "vs"),
+    (0x4753, "gs"),
+    (0x4853, "hs"),
+    (0x4453, "ds"),
+    (0x4353, "cs"),
+    (0x4c46, "lib"),
+];
+
+/// `D3DCOMPILE_*`. Bits 14 and 15 are the optimization level.
+const COMPILE_FLAGS: &Names = &[
+    (1 << 0, "Debug"),
+    (1 << 1, "SkipValidation"),
+    (1 << 2, "SkipOptimization"),
+    (1 << 3, "PackMatrixRowMajor"),
+    (1 << 4, "PackMatrixColumnMajor"),
+    (1 << 5, "PartialPrecision"),
+    (1 << 6, "ForceVSSoftwareNoOpt"),
+    (1 << 7, "ForcePSSoftwareNoOpt"),
+    (1 << 8, "NoPreshader"),
+    (1 << 9, "AvoidFlowControl"),
+    (1 << 10, "PreferFlowControl"),
+    (1 << 11, "EnableStrictness"),
+    (1 << 12, "EnableBackwardsCompatibility"),
+    (1 << 13, "IEEEStrictness"),
+    (1 << 18, "WarningsAreErrors"),
+    (1 << 19, "ResourcesMayAlias"),
+    (1 << 20, "EnableUnboundedDescriptorTables"),
+    (1 << 21, "AllResourcesBound"),
+    (1 << 22, "DebugNameForSource"),
+    (1 << 23, "DebugNameForBinary"),
+];
+const OPTIMIZATION_SHIFT: u32 = 14;
+const OPTIMIZATION_LEVELS: [u32; 4] = [1, 0, 3, 2];
 
 /// The tags of the longer header: shader model 5.0 and all libraries, then 5.1.
 const EXTENSION_TAGS: [&[u8]; 2] = [b"RD11", b"\x13\x13\x44\x25"];
@@ -22,7 +59,7 @@ const EXTENSION_TAGS: [&[u8]; 2] = [b"RD11", b"\x13\x13\x44\x25"];
 #[derive(Clone, Debug)]
 pub struct Reflection<'data> {
     /// The compiler's name and version.
-    pub creator: Cow<'data, str>,
+    pub creator: &'data [u8],
     /// The resources that the shader uses.
     pub bindings: Vec<Binding<'data>>,
     header: Header,
@@ -77,6 +114,15 @@ impl Header {
         })
     }
 
+    /// Such as `ps_5_0`.
+    fn profile(&self) -> Value<'static> {
+        let [minor, major, ..] = self.target.to_le_bytes();
+        match name_of((self.target >> 16).into(), PROGRAM_KINDS) {
+            Some(kind) => format!("{kind}_{major}_{minor}").into(),
+            None => Value::hex(self.target),
+        }
+    }
+
     fn bindings<'data>(&self, links: &Links<'data>) -> Result<Vec<Binding<'data>>> {
         links.list(self.binding_count, self.bindings_at, self.strides.binding, |record| {
             Binding::read(record, links)
@@ -90,7 +136,7 @@ impl<'data> Reflection<'data> {
         let (header, links) = (Header::read(part)?, Links::new(part.reader()));
         let Header { buffer_count, buffers_at, strides, .. } = header;
         Ok(Self {
-            creator: links.string(header.creator_at)?,
+            creator: links.text(header.creator_at)?,
             bindings: header.bindings(&links)?,
             buffers: links.list(buffer_count, buffers_at, strides.buffer, |record| {
                 Buffer::read(record, &links, strides)
@@ -103,4 +149,20 @@ impl<'data> Reflection<'data> {
 /// Reads the bindings alone, and so none of the buffers' variables and types.
 pub fn bindings(part: Part<'_>) -> Result<Vec<Binding<'_>>> {
     Header::read(part)?.bindings(&Links::new(part.reader()))
+}
+
+/// The part's fields.
+pub fn describe(part: Part<'_>) -> Result<Value<'_>> {
+    let Reflection { creator, bindings, header, buffers } = Reflection::decode(part)?;
+    let level = OPTIMIZATION_LEVELS[(header.compile_flags >> OPTIMIZATION_SHIFT & 3) as usize];
+    let flags = header.compile_flags & !(3 << OPTIMIZATION_SHIFT);
+    Ok(Map::new()
+        .with("Creator", Value::text(creator))
+        .with("Profile", header.profile())
+        .with("CompileFlags", Value::flags(flags, COMPILE_FLAGS))
+        .with("OptimizationLevel", level)
+        .with_some("InterfaceSlots", Some(header.interface_slots).filter(|&slots| slots > 0))
+        .with("Bindings", Value::list(bindings.iter().map(Binding::fields)))
+        .with("Buffers", Value::list(buffers.iter().map(Buffer::fields)))
+        .into())
 }

@@ -1,8 +1,6 @@
 //! The format that `RDAT` and `PDBI` share: blocks of strings, arrays and bytes, and tables whose
 //! records refer to them.
 
-use std::borrow::Cow;
-
 use zerocopy::little_endian::U32;
 
 use crate::bytes::Reader;
@@ -59,11 +57,6 @@ impl<'data> Blocks<'data> {
             0 if self.find(STRINGS).is_none() => &[],
             _ => self.block(STRINGS)?.at(offset as usize)?.c_string()?,
         })
-    }
-
-    /// As [`string`](Self::string), for a name.
-    pub fn text(&self, offset: u32) -> Result<Cow<'data, str>> {
-        self.string(offset).map(String::from_utf8_lossy)
     }
 
     /// Reads each element of the array at a word index. [`NONE`] is an empty array.
