@@ -17,7 +17,7 @@ use crate::hash::Digest;
 /// The first bytes of every PDB.
 pub const MAGIC: &[u8; 32] = b"Microsoft C/C++ MSF 7.00\r\n\x1aDS\0\0\0";
 
-const INFO_STREAM: usize = 1;
+pub(crate) const INFO_STREAM: usize = 1;
 const CONTAINER_STREAM: usize = 5;
 const ABSENT_STREAM: u32 = u32::MAX;
 
@@ -40,7 +40,7 @@ struct Header {
 /// The start of stream 1.
 #[derive(FromBytes, IntoBytes, KnownLayout, Immutable, Unaligned)]
 #[repr(C)]
-struct Info {
+pub(crate) struct Info {
     version: U32,
     signature: U32,
     age: U32,
@@ -63,7 +63,7 @@ impl Stream<'_> {
         Container::parse_at(&self.bytes, self.offset.unwrap_or(0))
     }
 
-    fn reader(&self) -> Reader<'_> {
+    pub(crate) fn reader(&self) -> Reader<'_> {
         Reader::new(&self.bytes, self.offset.unwrap_or(0))
     }
 }

@@ -36,6 +36,9 @@ struct Taken {
 }
 
 impl Paths {
+    /// Roughly, in bytes.
+    pub const MOST_MEMORY_PER_PATH: usize = 4096;
+
     /// A new path for a file that a compiler knew as `name`.
     pub fn claim(&mut self, name: &[u8]) -> PathBuf {
         let mut directories = components(&String::from_utf8_lossy(name));

@@ -1,1 +1,0 @@
-//! `SDBG`: older FXC's debug information.
