@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::container::{Container, Part};
 use crate::error::{Error, ErrorKind, Result};
+use crate::fields::{Body, Encoded, Io, Text, pad_to_word};
 use crate::fourcc::FourCc;
 
 /// The name in the container's `ILDN` part, if it has one that decodes.
@@ -13,16 +14,47 @@ pub fn name_in<'data>(container: &Container<'data>) -> Option<Cow<'data, str>> {
 
 /// Reads the name.
 pub fn decode<'data>(part: Part<'data>) -> Result<&'data [u8]> {
-    let mut reader = part.reader();
-    let (_flags, length) = (reader.u16()?, reader.u16()?);
-    reader.bytes(length.into())
+    read(part).map(|(_flags, name)| name)
 }
 
 /// The part's data, padded as DXC requires.
 pub fn encode(name: &str) -> Result<Vec<u8>> {
-    let length = u16::try_from(name.len())
-        .map_err(|_| Error::new(ErrorKind::Limit, "a debug name has at most 65,535 bytes"))?;
-    let mut data = [&[0, 0], &length.to_le_bytes(), name.as_bytes(), &[0]].concat();
-    data.resize(data.len().next_multiple_of(4), 0);
+    let mut data =
+        DebugName { flags: 0, name: name.as_bytes().into() }.encode()?.bytes.into_owned();
+    pad_to_word(&mut data, 0);
     Ok(data)
+}
+
+fn read(part: Part<'_>) -> Result<(u16, &[u8])> {
+    let mut reader = part.reader();
+    let (flags, length) = (reader.u16()?, reader.u16()?);
+    Ok((flags, reader.bytes(length.into())?))
+}
+
+/// The whole part.
+#[derive(Default)]
+pub(super) struct DebugName<'data> {
+    flags: u16,
+    name: Text<'data>,
+}
+
+impl<'data> DebugName<'data> {
+    pub fn decode(part: Part<'data>) -> Result<Self> {
+        read(part).map(|(flags, name)| Self { flags, name: name.into() })
+    }
+}
+
+impl<'data> Body<'data> for DebugName<'data> {
+    fn fields(&mut self, io: &mut Io<'data>) {
+        io.optional("Flags", &mut self.flags);
+        io.derived("NameLength", self.name.len() as u16);
+        io.c_string("DebugName", &mut self.name);
+    }
+
+    fn encode(&self) -> Result<Encoded<'data>> {
+        let length = u16::try_from(self.name.len())
+            .map_err(|_| Error::new(ErrorKind::Limit, "a debug name has at most 65,535 bytes"))?;
+        let header = [self.flags.to_le_bytes(), length.to_le_bytes()];
+        Ok(Encoded::words([header.as_flattened(), &self.name, &[0]].concat()))
+    }
 }

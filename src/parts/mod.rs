@@ -1,24 +1,38 @@
 //! The kinds of part: one table of names, and one file for each kind's contents.
 
 pub mod debug_name;
+pub mod features;
 pub mod interfaces;
 pub mod level9;
 pub mod library;
+pub mod names;
 pub mod pdb_info;
 pub mod private;
 pub mod program;
+pub mod psv;
 pub mod reflection;
+pub mod root_signature;
 pub mod runtime_data;
 pub mod sdbg;
 pub mod shader_hash;
+pub mod signature;
+pub mod source_info;
 pub mod statistics;
+mod string_table;
 pub mod tokens;
+pub mod version;
+
+pub use string_table::MAX_NAME_EXPANSION;
 
 use crate::container::{Container, Part};
 use crate::error::Result;
+use crate::fields::{Audience, Body, Io};
 use crate::fourcc::FourCc;
-use crate::value::{Map, Value};
-use program::{Stage, Target};
+use crate::value::Value;
+use debug_name::DebugName;
+use program::{Program, ProgramBody, Stage, Target};
+use shader_hash::ShaderHash;
+use signature::Signature;
 
 /// What a part is for, as far as stripping and identifying a shader care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,34 +134,99 @@ pub enum TextForm {
 
 /// The fields of a part, or why it does not decode. `None` if its layout is unknown.
 pub fn describe<'data>(part: Part<'data>, context: Context) -> Option<Result<Value<'data>>> {
-    Some((codec(part)?.describe)(part, context).map_err(|error| error.in_part(part.name)))
+    let fields = match codec(part)? {
+        Codec::DecodeOnly { describe, .. } => describe(part),
+        Codec::TwoWay(schema) => (schema.decode)(part, context)
+            .map(|mut body| Io::listing(Audience::Report, |io| body.fields(io)).into()),
+    };
+    Some(fields.map_err(|error| error.in_part(part.name)))
 }
 
 /// As [`describe`], but only tells whether the part decodes, which is cheaper.
 pub fn verify(part: Part<'_>, context: Context) -> Option<Result<()>> {
-    Some((codec(part)?.verify)(part, context).map_err(|error| error.in_part(part.name)))
+    let outcome = match codec(part)? {
+        Codec::DecodeOnly { verify, .. } => verify(part),
+        Codec::TwoWay(schema) => (schema.decode)(part, context).map(drop),
+    };
+    Some(outcome.map_err(|error| error.in_part(part.name)))
 }
 
 /// How `part` reads best as text.
 pub fn text_form(part: Part<'_>) -> TextForm {
-    codec(part).map_or(TextForm::Fields, |codec| codec.text_form)
+    match part.name {
+        FourCc::RTS0 => TextForm::RootSignature,
+        name if signature::Format::of(name).is_some() => TextForm::Signature,
+        _ => TextForm::Fields,
+    }
 }
 
-struct Codec {
-    verify: fn(Part<'_>, Context) -> Result<()>,
-    describe: fn(Part<'_>, Context) -> Result<Value<'_>>,
-    text_form: TextForm,
+pub(crate) type AnyBody<'data> = Box<dyn Body<'data> + 'data>;
+
+/// The typed form that a kind of part has in YAML.
+pub(crate) struct Schema {
+    /// The key that holds its fields.
+    pub key: &'static str,
+    pub decode: fn(Part<'_>, Context) -> Result<AnyBody<'_>>,
+    /// A body for a document to fill, for a part of this name.
+    pub empty: fn(Part<'_>) -> AnyBody<'_>,
+}
+
+enum Codec {
+    TwoWay(Schema),
+    DecodeOnly { verify: fn(Part<'_>) -> Result<()>, describe: fn(Part<'_>) -> Result<Value<'_>> },
+}
+
+/// The typed form in YAML of the parts of that name.
+pub(crate) fn schema(name: FourCc) -> Option<Schema> {
+    macro_rules! row {
+        ($key:literal, $body:ty, $decode:path) => {
+            Schema {
+                key: $key,
+                decode: |part, _| Ok(Box::new($decode(part)?)),
+                empty: |_| Box::new(<$body>::default()),
+            }
+        };
+    }
+    Some(match name {
+        FourCc::DXIL | FourCc::ILDB => row!("Program", ProgramBody, ProgramBody::decode),
+        FourCc::SFI0 => row!("Flags", features::Features, features::decode),
+        FourCc::HASH => row!("Hash", ShaderHash, ShaderHash::decode),
+        FourCc::RTS0 => {
+            row!("RootSignature", root_signature::RootSignature, root_signature::decode)
+        }
+        FourCc::ILDN => row!("DebugName", DebugName, DebugName::decode),
+        FourCc::VERS => row!("CompilerVersion", version::CompilerVersion, version::decode),
+        FourCc::SRCI => row!("SourceInfo", source_info::SourceInfo, source_info::decode),
+        FourCc::PSV0 => Schema {
+            key: "PSVInfo",
+            decode: |part, context| Ok(Box::new(psv::decode(part, context)?)),
+            empty: |_| Box::new(psv::Psv::default()),
+        },
+        _ if signature::Format::of(name).is_some() => Schema {
+            key: "Signature",
+            decode: |part, _| Ok(Box::new(signature::decode(part)?)),
+            empty: |part| Box::new(Signature::empty(part.name)),
+        },
+        _ => return None,
+    })
 }
 
 fn codec(part: Part<'_>) -> Option<Codec> {
+    macro_rules! row {
+        ($decode:path, $describe:path) => {
+            Codec::DecodeOnly { verify: |part| $decode(part).map(drop), describe: $describe }
+        };
+    }
     Some(match part.name {
-        FourCc::ILDN => Codec {
-            verify: |part, _| debug_name::decode(part).map(drop),
-            describe: |part, _| {
-                Ok(Map::new().with("DebugName", Value::text(debug_name::decode(part)?)).into())
-            },
-            text_form: TextForm::Fields,
-        },
-        _ => return None,
+        FourCc::STAT if Program::is_in(part) => Codec::TwoWay(schema(FourCc::DXIL)?),
+        FourCc::STAT => row!(statistics::Statistics::decode, statistics::describe),
+        FourCc::RDEF => row!(reflection::Reflection::decode, reflection::describe),
+        FourCc::RDAT => row!(runtime_data::RuntimeData::decode, runtime_data::describe),
+        FourCc::IFCE => row!(interfaces::Interfaces::decode, interfaces::describe),
+        FourCc::LIBH => row!(library::LibraryHeader::decode, library::describe_header),
+        FourCc::LFS0 => row!(library::FunctionSignature::decode, library::describe_signature),
+        FourCc::SDBG => row!(sdbg::decode, sdbg::describe),
+        FourCc::SPDB => row!(sdbg::spdb::decode, sdbg::spdb::describe),
+        name => Codec::TwoWay(schema(name)?),
     })
 }

@@ -7,6 +7,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use crate::container::{Container, Part};
 use crate::error::{Error, Result};
+use crate::fields::{Body, Encoded, Io, Text};
 use crate::fourcc::FourCc;
 
 /// The first four bytes of LLVM bitcode.
@@ -14,6 +15,7 @@ pub const BITCODE_MAGIC: [u8; 4] = *b"BC\xc0\xde";
 
 /// The header's bitcode offset counts from its `DXIL` magic.
 const MAGIC_OFFSET: usize = 8;
+const USUAL_BITCODE_OFFSET: u32 = (size_of::<Header>() - MAGIC_OFFSET) as u32;
 
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, KnownLayout, Immutable, Unaligned)]
 #[repr(C)]
@@ -68,7 +70,7 @@ impl<'data> Program<'data> {
         let size = (size_of::<Header>() + bitcode.len()).next_multiple_of(4);
         let header = Header {
             size_in_words: ((size / 4) as u32).into(),
-            bitcode_offset: ((size_of::<Header>() - MAGIC_OFFSET) as u32).into(),
+            bitcode_offset: USUAL_BITCODE_OFFSET.into(),
             bitcode_size: (bitcode.len() as u32).into(),
             ..self.header
         };
@@ -78,17 +80,110 @@ impl<'data> Program<'data> {
     }
 }
 
+/// A program part as its fields list it.
+#[derive(Default)]
+pub(super) struct ProgramBody<'data> {
+    model: [u8; 2],
+    stage: u16,
+    size_in_words: Option<u32>,
+    dxil_version: [u8; 2],
+    bitcode: Text<'data>,
+    /// A document may give a size and no bitcode, which then is zeros.
+    bitcode_size: u32,
+}
+
+impl<'data> ProgramBody<'data> {
+    pub fn decode(part: Part<'data>) -> Result<Self> {
+        let Program { header, bitcode, .. } = Program::decode(part)?;
+        let Target { stage, model } = Target::from_word(header.target.get());
+        let [minor, major, ..] = header.dxil_version.to_bytes();
+        Ok(Self {
+            model: [model.major, model.minor],
+            stage: stage.0,
+            size_in_words: Some(header.size_in_words.get()),
+            dxil_version: [major, minor],
+            bitcode: bitcode.into(),
+            bitcode_size: header.bitcode_size.get(),
+        })
+    }
+
+    fn words_needed(&self) -> u32 {
+        (size_of::<Header>() / 4) as u32 + self.bitcode_size.div_ceil(4)
+    }
+}
+
+impl<'data> Body<'data> for ProgramBody<'data> {
+    fn fields(&mut self, io: &mut Io<'data>) {
+        for (key, number) in ["MajorVersion", "MinorVersion"].into_iter().zip(&mut self.model) {
+            io.field(key, number);
+            io.at_most(key, *number, 0xf);
+        }
+        io.field("ShaderKind", &mut self.stage);
+        io.maybe("Size", &mut self.size_in_words);
+        io.field("DXILMajorVersion", &mut self.dxil_version[0]);
+        io.field("DXILMinorVersion", &mut self.dxil_version[1]);
+        let given = io.derived("DXILSize", self.bitcode_size);
+        if io.has("DXIL", true) {
+            io.blob("DXIL", &mut self.bitcode);
+        }
+
+        let length = self.bitcode.len() as u32;
+        self.bitcode_size = given.unwrap_or(length);
+        if length == 0 {
+            return;
+        }
+        if self.bitcode_size != length {
+            io.refuse("DXILSize", format!("DXIL has {length} bytes: write that, or leave it out"));
+        }
+        let words = self.words_needed();
+        if self.size_in_words.is_some_and(|size| size < words) {
+            io.refuse(
+                "Size",
+                format!("the program has {words} words: write that, or leave it out"),
+            );
+        }
+    }
+
+    fn encode(&self) -> Result<Encoded<'data>> {
+        let model = self.model[0] << 4 | self.model[1];
+        let header = Header {
+            target: (u32::from(self.stage) << 16 | u32::from(model)).into(),
+            size_in_words: self.size_in_words.unwrap_or(self.words_needed()).into(),
+            magic: FourCc::DXIL.0,
+            dxil_version: u32::from(u16::from_be_bytes(self.dxil_version)).into(),
+            bitcode_offset: USUAL_BITCODE_OFFSET.into(),
+            bitcode_size: self.bitcode_size.into(),
+        };
+        let zeros = self.bitcode_size.saturating_sub(self.bitcode.len() as u32);
+        Ok(Encoded { zeros, ..Encoded::words([header.as_bytes(), &self.bitcode].concat()) })
+    }
+}
+
 /// A shader stage, as the code parts number it. Values from newer compilers are kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stage(pub u16);
 
 impl Stage {
+    /// A pixel shader.
+    pub const PIXEL: Self = Self(0);
+    /// A vertex shader.
+    pub const VERTEX: Self = Self(1);
+    /// A geometry shader.
+    pub const GEOMETRY: Self = Self(2);
     /// A hull shader.
     pub const HULL: Self = Self(3);
+    /// A domain shader.
+    pub const DOMAIN: Self = Self(4);
+    /// A compute shader.
+    pub const COMPUTE: Self = Self(5);
     /// A library.
     pub const LIBRARY: Self = Self(6);
     /// A mesh shader.
     pub const MESH: Self = Self(13);
+    /// An amplification shader.
+    pub const AMPLIFICATION: Self = Self(14);
+    /// DXC's number for no stage.
+    pub const INVALID: Self = Self(16);
 }
 
 impl fmt::Display for Stage {

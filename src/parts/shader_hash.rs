@@ -2,6 +2,7 @@
 
 use crate::container::{Container, Part};
 use crate::error::Result;
+use crate::fields::{Body, Encoded, FlagStyle, Io};
 use crate::fourcc::FourCc;
 use crate::hash::Digest;
 
@@ -34,5 +35,16 @@ impl ShaderHash {
     /// The part's data.
     pub fn encode(&self) -> Vec<u8> {
         [&self.flags.to_le_bytes()[..], &self.digest.0].concat()
+    }
+}
+
+impl<'data> Body<'data> for ShaderHash {
+    fn fields(&mut self, io: &mut Io<'data>) {
+        io.flags("Flags", &mut self.flags, &[(1, "IncludesSource")], FlagStyle::All);
+        io.digest("Digest", &mut self.digest.0);
+    }
+
+    fn encode(&self) -> Result<Encoded<'data>> {
+        Ok(Encoded::words(Self::encode(self)))
     }
 }
