@@ -223,11 +223,6 @@ impl<'data> Io<'data> {
     /// Fails the document at `key`. A listing goes on.
     pub fn refuse(&mut self, key: &str, message: impl Display) {
         let error = self.mark(key).error(format!("{key}: {message}"));
-        self.fail(error);
-    }
-
-    /// Fails the document with an error that already has its place.
-    pub fn fail(&mut self, error: Error) {
         if let Self::Reading(reading) = self {
             reading.note(Err(error));
         }

@@ -1,6 +1,6 @@
 //! LLVM's header and part list, read from a tree of nodes.
 
-use super::misplaced_private;
+use super::{misplaced_private, size_without_body};
 use crate::container::{Part, Version};
 use crate::error::Result;
 use crate::fields::{Encoded, HexString, Io, Mark, Node, Text};
@@ -105,7 +105,9 @@ impl<'text> PartEntry<'text> {
         }
         io.sparse("GapBefore", &mut self.gap_before);
 
-        let mut body = read_body(io, self.name());
+        let body = read_body(io, self.name());
+        let bare_size = body.is_none().then(|| size_without_body(self.name()) as u64);
+        let mut body = body.unwrap_or(Encoded::unpadded(Text::default()));
         let mut padding = HexString::default();
         io.sparse("Padding", &mut padding);
         if !padding.0.is_empty() {
@@ -116,7 +118,7 @@ impl<'text> PartEntry<'text> {
         }
 
         let needed = body.bytes.len() as u64 + u64::from(body.zeros);
-        let usual = needed.next_multiple_of(body.alignment);
+        let usual = needed.next_multiple_of(body.alignment).max(bare_size.unwrap_or(0));
         let mut size = None::<u32>;
         io.maybe("Size", &mut size);
         (self.data, self.size) = (body.bytes, size.map_or(usual, u64::from));
@@ -129,7 +131,8 @@ impl<'text> PartEntry<'text> {
     }
 }
 
-fn read_body<'text>(io: &mut Io<'text>, name: FourCc) -> Encoded<'text> {
+/// The data that a part's keys give, if it has any.
+fn read_body<'text>(io: &mut Io<'text>, name: FourCc) -> Option<Encoded<'text>> {
     let schema = parts::schema(name);
     let typed_key = match name {
         FourCc::PRIV => Some("PrivateData"),
@@ -142,20 +145,18 @@ fn read_body<'text>(io: &mut Io<'text>, name: FourCc) -> Encoded<'text> {
             io.refuse("Content", format!("a part has this or {key}, not both"));
         }
         io.field("Content", &mut raw);
-    } else if let Some(schema) = schema {
-        let mut body = (schema.empty)(Part::detached(name, &[]));
-        if typed_key.is_some() {
-            io.map(schema.key, |io| body.fields(io));
-        }
-        // LLVM's signatures are empty when they have no body. Other parts are zeros.
-        if typed_key.is_some() || Format::of(name) == Some(Format::WithPrecision) {
-            match body.encode() {
-                Ok(encoded) => return encoded,
-                Err(error) => io.refuse(schema.key, error.message()),
-            }
-        }
-    } else if let Some(key) = typed_key {
-        io.blob(key, &mut raw.0);
+        return Some(Encoded::unpadded(raw.0));
     }
-    Encoded::unpadded(raw.0)
+    let Some(schema) = schema else {
+        io.blob(typed_key?, &mut raw.0);
+        return Some(Encoded::unpadded(raw.0));
+    };
+    let mut body = (schema.empty)(Part::detached(name, &[]));
+    match typed_key {
+        Some(key) => io.map(key, |io| body.fields(io)),
+        // LLVM's signatures are empty when they have no body.
+        None if Format::of(name) == Some(Format::WithPrecision) => {}
+        None => return None,
+    }
+    body.encode().map_err(|error| io.refuse(schema.key, error.message())).ok()
 }

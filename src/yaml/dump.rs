@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::emit::Emitter;
-use super::{TAG, misplaced_private};
+use super::{TAG, misplaced_private, size_without_body};
 use crate::container::{Container, HEADER_SIZE, PART_HEADER_SIZE, Part};
 use crate::error::{Error, Result};
 use crate::fields::{Audience, HexString, Io, Node};
@@ -26,7 +26,7 @@ pub fn write(container: &Container<'_>, out: &mut dyn Write) -> Result<()> {
         return Err(Error::malformed(parts[at].offset, message));
     }
     let placement = Placement::of(container, &parts);
-    let context = Context::of(container);
+    let (context, is_for_llvm) = (Context::of(container), !needs_content(&parts));
 
     let mut emitter = Emitter::new(out);
     emitter.line(&format!("--- {TAG}"))?;
@@ -40,7 +40,7 @@ pub fn write(container: &Container<'_>, out: &mut dyn Write) -> Result<()> {
             .with("Name", Value::text(part.name.0.to_vec()))
             .with("Size", part.data.len())
             .with_some("GapBefore", unless_zeros(gap));
-        fields.0.extend(body(part, context).0);
+        fields.0.extend(body(part, context, is_for_llvm).0);
         emitter.root_item(&fields.into())?;
     }
     let unless_empty = |bytes: &[u8]| (!bytes.is_empty()).then(|| HexString::spell(bytes));
@@ -95,17 +95,28 @@ fn header<'data>(container: &Container<'_>, placement: &Placement<'_>) -> Map<'d
         .with_some("IrregularOffsets", placement.is_irregular.then_some(true))
 }
 
+/// Whether the dump will have `Content` in any case, and so is no use to LLVM.
+fn needs_content(parts: &[Part<'_>]) -> bool {
+    let has_typed_form = |name| name == FourCc::PRIV || parts::schema(name).is_some();
+    parts.iter().any(|part| !has_typed_form(part.name) && !is_zeros(part.data))
+}
+
 /// The keys that hold the part's data.
-fn body<'data>(part: Part<'data>, context: Context) -> Map<'data> {
+///
+/// LLVM says a part of zeros by its `Size` alone. Where it cannot read the dump anyway, `Content`
+/// is better, since `Size` may then be left out.
+fn body<'data>(part: Part<'data>, context: Context, is_for_llvm: bool) -> Map<'data> {
     if part.name == FourCc::PRIV {
         return Map::new().with("PrivateData", Value::blob(part.data));
     }
-    // A part with no body is zeros, except that LLVM's signatures are then empty ones.
-    if is_zeros(part.data) && Format::of(part.name) != Some(Format::WithPrecision) {
-        return Map::new();
+    // LLVM's signatures are not zeros when they have no body, but empty.
+    let size_says_all = is_zeros(part.data) && Format::of(part.name) != Some(Format::WithPrecision);
+    match typed_body(part, context) {
+        _ if size_says_all && size_without_body(part.name) == part.data.len() => Map::new(),
+        Some(fields) => fields,
+        None if size_says_all && is_for_llvm => Map::new(),
+        None => Map::new().with("Content", HexString::spell(part.data)),
     }
-    typed_body(part, context)
-        .unwrap_or_else(|| Map::new().with("Content", HexString::spell(part.data)))
 }
 
 fn typed_body<'data>(part: Part<'data>, context: Context) -> Option<Map<'data>> {

@@ -29,6 +29,7 @@ pub use parse::MAX_DEPTH;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::fourcc::FourCc;
+use crate::hash::Digest;
 use crate::parts::private;
 use crate::seal::NewHash;
 
@@ -49,8 +50,8 @@ pub fn is_document(bytes: &[u8]) -> bool {
         let mut words = lines
             .flat_map(|line| line.split_whitespace().take_while(|word| !word.starts_with('#')));
         let word = words.find(|&word| word != "---")?;
-        let may_be_cut = bytes.len() > length && [TAG, "---"].iter().any(|it| it.starts_with(word));
-        (word == TAG || !may_be_cut).then_some(word == TAG)
+        let may_be_cut = bytes.len() > length && word.len() <= TAG.len() && text.ends_with(word);
+        (!may_be_cut).then_some(word == TAG)
     });
     verdict.unwrap_or(false)
 }
@@ -76,5 +77,15 @@ fn misplaced_private(
     match (places.next()?, places.next()) {
         (_, Some(second)) => Some((second, private::REPEATED)),
         (first, None) => (first + 1 < count).then_some((first, private::NOT_LAST)),
+    }
+}
+
+/// The size of a part that has neither body nor `Size`. LLVM's dumps leave these two bodies out when
+/// they are zeros.
+fn size_without_body(name: FourCc) -> usize {
+    match name {
+        FourCc::SFI0 => size_of::<u64>(),
+        FourCc::HASH => size_of::<u32>() + size_of::<Digest>(),
+        _ => 0,
     }
 }
