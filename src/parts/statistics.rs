@@ -15,18 +15,18 @@ const PRIMITIVES: &Names =
     &[(1, "Point"), (2, "Line"), (3, "Triangle"), (6, "LineAdjacency"), (7, "TriangleAdjacency")];
 /// A patch of `n` control points is primitive `PATCHES + n`.
 const PATCHES: u32 = 7;
-const TOPOLOGIES: &Names = &[
+pub(crate) const TOPOLOGIES: &Names = &[
     (1, "PointList"),
     (2, "LineList"),
     (3, "LineStrip"),
     (4, "TriangleList"),
     (5, "TriangleStrip"),
 ];
-const TESSELLATOR_OUTPUTS: &Names =
+pub(crate) const TESSELLATOR_OUTPUTS: &Names =
     &[(1, "Point"), (2, "Line"), (3, "TriangleClockwise"), (4, "TriangleCounterclockwise")];
 const PARTITIONINGS: &Names =
     &[(1, "Integer"), (2, "Pow2"), (3, "FractionalOdd"), (4, "FractionalEven")];
-const DOMAINS: &Names = &[(1, "Isoline"), (2, "Triangle"), (3, "Quad")];
+pub(crate) const DOMAINS: &Names = &[(1, "Isoline"), (2, "Triangle"), (3, "Quad")];
 
 #[derive(Clone, Copy)]
 enum Word {
@@ -95,12 +95,17 @@ pub fn describe(part: Part<'_>) -> Result<Value<'_>> {
         let value = match (word, number.get()) {
             (Word::Count, number) => number.into(),
             (Word::Named(names), number) => Value::named(number, names),
-            (Word::Primitive, number) if number > PATCHES => {
-                format!("Patch{}", number - PATCHES).into()
-            }
-            (Word::Primitive, number) => Value::named(number, PRIMITIVES),
+            (Word::Primitive, number) => primitive(number),
         };
         (key, value)
     };
     Ok(Map(WORDS.into_iter().zip(Statistics::decode(part)?.words).map(field).collect()).into())
+}
+
+/// The name of a `D3D_PRIMITIVE`.
+pub(crate) fn primitive(number: u32) -> Value<'static> {
+    match number.checked_sub(PATCHES) {
+        Some(points @ 1..) => format!("Patch{points}").into(),
+        _ => Value::named(number, PRIMITIVES),
+    }
 }

@@ -1,1 +1,9 @@
-//! From a value tree to text or JSON.
+//! A [`describe`](crate::describe::describe)d container, written for people or for scripts.
+
+mod json;
+mod page;
+mod table;
+mod text;
+
+pub use json::json;
+pub use text::text;

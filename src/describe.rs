@@ -1,1 +1,0 @@
-//! From a container to a value tree.

@@ -1,0 +1,96 @@
+//! The fields of one part after another, within one limit for the whole file.
+
+use super::legible::{self, Purpose};
+use crate::container::Part;
+use crate::error::{Error, ErrorKind, Result};
+use crate::fourcc::FourCc;
+use crate::parts::private::{self, PrivateKind};
+use crate::parts::{self, Context};
+use crate::value::{Map, Value};
+
+/// About the most values that are decoded from one file. The parts after that are not decoded.
+pub const MAX_VALUES: usize = 1 << 20;
+
+/// So much text counts as one value more.
+const TEXT_PER_VALUE: usize = 128;
+
+pub(crate) struct Decoder {
+    purpose: Purpose,
+    values_left: usize,
+}
+
+impl Decoder {
+    pub fn new(purpose: Purpose) -> Self {
+        Self { purpose, values_left: MAX_VALUES }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.values_left == 0
+    }
+
+    pub fn spend(&mut self, values: usize) {
+        self.values_left = self.values_left.saturating_sub(values);
+    }
+
+    /// The part's fields, or why it does not decode. `None` if its layout is unknown.
+    pub fn fields<'data>(&mut self, part: Part<'data>, context: Context) -> Option<Result<Value<'data>>> {
+        if self.is_spent() {
+            let message = format!("the file holds more than {MAX_VALUES} values");
+            return Some(Err(Error::new(ErrorKind::Limit, message).in_part(part.name)));
+        }
+        let mut decoded = match part.name {
+            FourCc::PRIV => Ok(self.private(part.data).into()),
+            _ => parts::describe(part, context)?,
+        };
+        match &mut decoded {
+            Ok(value) => self.spend(weight(value)),
+            // Finding that out was as much work as a large part.
+            Err(error) if error.kind() == ErrorKind::Limit => self.spend(MAX_VALUES / 8),
+            Err(_) => {}
+        }
+        if let Ok(Value::Map(fields)) = &mut decoded {
+            legible::rewrite(fields, part, context, self.purpose);
+            if part.name == FourCc::RDAT {
+                legible::rows(fields, "Subobjects").for_each(|it| self.root_signature(it, context));
+            }
+        }
+        Some(decoded)
+    }
+
+    fn private<'data>(&self, data: &'data [u8]) -> Map<'data> {
+        let kind = PrivateKind::of(data);
+        let text = |bytes: &'data [u8]| Value::text(bytes.strip_suffix(&[0]).unwrap_or(bytes));
+        let fields = Map::new().with("Kind", Value::Name(kind.name()));
+        match kind {
+            PrivateKind::Text if self.purpose == Purpose::Compare => fields.with("Text", text(data)),
+            PrivateKind::RenderDocPath => {
+                let prefix = private::renderdoc_path("").len() - 1;
+                fields.with("Path", text(&data[prefix..]))
+            }
+            _ => fields,
+        }
+    }
+
+    /// A subobject holds the data of an `RTS0` part. If that does not decode, it stays bytes.
+    fn root_signature(&mut self, subobject: &mut Map<'_>, context: Context) {
+        let Some((_, value)) = subobject.0.iter_mut().find(|(key, _)| *key == "RootSignature") else {
+            return;
+        };
+        let Value::Blob(std::borrow::Cow::Borrowed(data)) = *value else { return };
+        match self.fields(Part::detached(FourCc::RTS0, data), context) {
+            Some(Ok(fields)) => *value = fields,
+            Some(Err(error)) => subobject.push("Error", error.cause()),
+            None => {}
+        }
+    }
+}
+
+fn weight(value: &Value<'_>) -> usize {
+    1 + match value {
+        Value::Text(text) => text.len() / TEXT_PER_VALUE,
+        Value::Flags(flags) => flags.len(),
+        Value::List(items) => items.iter().map(weight).sum(),
+        Value::Map(map) => map.0.iter().map(|(_, value)| weight(value)).sum(),
+        _ => 0,
+    }
+}
