@@ -1,7 +1,9 @@
 //! The fields of one part after another, within one limit for the whole file.
 
 use super::legible::{self, Purpose};
-use crate::container::Part;
+use crate::container::{Part, Version};
+use crate::layout;
+use crate::symbols::{self, SourceFile};
 use crate::error::{Error, ErrorKind, Result};
 use crate::fourcc::FourCc;
 use crate::parts::private::{self, PrivateKind};
@@ -44,17 +46,48 @@ impl Decoder {
         };
         match &mut decoded {
             Ok(value) => self.spend(weight(value)),
-            // Finding that out was as much work as a large part.
-            Err(error) if error.kind() == ErrorKind::Limit => self.spend(MAX_VALUES / 8),
-            Err(_) => {}
+            Err(error) => self.spend_on(error),
         }
         if let Ok(Value::Map(fields)) = &mut decoded {
             legible::rewrite(fields, part, context, self.purpose);
-            if part.name == FourCc::RDAT {
-                legible::rows(fields, "Subobjects").for_each(|it| self.root_signature(it, context));
+            match part.name {
+                FourCc::RDAT => legible::rows(fields, "Subobjects").for_each(|it| self.root_signature(it, context)),
+                FourCc::ILDB => self.embedded_sources(fields, part),
+                _ => {}
             }
         }
         Some(decoded)
+    }
+
+    /// Reaching a part's own limit is as much work as decoding a large part.
+    fn spend_on(&mut self, error: &Error) {
+        if error.kind() == ErrorKind::Limit {
+            self.spend(MAX_VALUES / 8);
+        }
+    }
+
+    /// Adds the arguments and the files that a debug module holds.
+    fn embedded_sources(&mut self, fields: &mut Map<'_>, part: Part<'_>) {
+        let alone = layout::pack(Version::CURRENT, &[(part.name, part.data)]);
+        let mut files = match alone.and_then(|alone| symbols::sources(&alone)) {
+            Ok(files) => files,
+            Err(error) => {
+                self.spend_on(&error);
+                return fields.push("Error", error.message().to_owned());
+            }
+        };
+        self.spend(files.iter().map(|file| 4 + file.bytes.len() / TEXT_PER_VALUE).sum());
+        if let Some(arguments) = files.pop_if(|file| file.path.extension().is_some_and(|it| it == "rsp")) {
+            let words = arguments.bytes.split(|&byte| byte == b'\n').filter(|word| !word.is_empty());
+            let words = Value::list(words.take(self.values_left).map(|word| Value::text(word.to_vec())));
+            self.spend(weight(&words));
+            fields.push(legible::ARGUMENTS, words);
+        }
+        let file = |SourceFile { path, bytes }| {
+            let name = path.iter().map(|it| it.as_encoded_bytes()).collect::<Vec<_>>().join(&b'/');
+            legible::source_file(name, bytes, self.purpose)
+        };
+        fields.push("Files", Value::list(files.into_iter().map(file)));
     }
 
     fn private<'data>(&self, data: &'data [u8]) -> Map<'data> {

@@ -13,6 +13,8 @@ use crate::value::{Map, Names, Value};
 
 /// The key of a root signature's text.
 pub(crate) const HLSL: &str = "Hlsl";
+/// The key of the words of a command line.
+pub(crate) const ARGUMENTS: &str = "Arguments";
 
 const MESH_TOPOLOGIES: &Names = &[(1, "Line"), (2, "Triangle")];
 const DCL_THREAD_GROUP: Opcode = Opcode(155);
@@ -58,10 +60,10 @@ fn number(fields: &Map<'_>, key: &str) -> Option<u32> {
 }
 
 /// Replaces a number, key and all, where it stands.
-fn replace<'data>(
-    fields: &mut Map<'data>,
+fn replace(
+    fields: &mut Map<'_>,
     (key, new_key): (&str, &'static str),
-    spell: impl FnOnce(u32) -> Value<'data>,
+    spell: impl FnOnce(u32) -> Value<'static>,
 ) {
     if let Some(number) = number(fields, key)
         && let Some(field) = fields.0.iter_mut().find(|(name, _)| *name == key)
@@ -70,7 +72,7 @@ fn replace<'data>(
     }
 }
 
-fn respell<'data>(fields: &mut Map<'data>, key: &'static str, spell: impl FnOnce(u32) -> Value<'data>) {
+fn respell(fields: &mut Map<'_>, key: &'static str, spell: impl FnOnce(u32) -> Value<'static>) {
     replace(fields, (key, key), spell);
 }
 
@@ -163,13 +165,11 @@ fn pipeline_state(fields: &mut Map<'_>) {
         }
     }
 
-    let threads = ["NumThreadsY", "NumThreadsZ"].map(|key| take(fields, key));
-    if number(fields, "NumThreadsX") == Some(0) {
-        take(fields, "NumThreadsX");
+    let threads = ["NumThreadsX", "NumThreadsY", "NumThreadsZ"].map(|key| number(fields, key).unwrap_or(0));
+    fields.0.retain(|(key, _)| !key.starts_with("NumThreads"));
+    if threads != [0; 3] {
+        fields.push("ThreadGroupSize", Value::list(threads));
     }
-    replace(fields, ("NumThreadsX", "ThreadGroupSize"), |x| {
-        Value::list([Some(x.into())].into_iter().chain(threads).flatten())
-    });
 
     rows(fields, "Resources").for_each(resource);
     for key in ["SigInputElements", "SigOutputElements", "SigPatchOrPrimElements"] {
@@ -216,20 +216,21 @@ fn sources(fields: &mut Map<'_>, purpose: Purpose) {
         _ => Vec::new(),
     };
     let files = rows(&mut names, "Entries").zip(rows(&mut contents, "Entries")).map(|(name, content)| {
-        let content = text(content, "FileContent");
-        Map::new()
-            .with("Name", Value::text(text(name, "FileName")))
-            .with("Size", content.len())
-            .with_some("Text", (purpose == Purpose::Compare).then(|| Value::text(content)))
+        source_file(text(name, "FileName"), text(content, "FileContent"), purpose)
     });
-    let arguments = rows(&mut arguments, "Args").map(|argument| {
-        Value::text(match (text(argument, "Arg"), text(argument, "Value")) {
-            (name, value) if name.is_empty() => value,
-            (name, value) if value.is_empty() => [b"-", &name[..]].concat(),
-            (name, value) => [b"-", &name[..], b" ", &value].concat(),
-        })
+    let arguments = rows(&mut arguments, "Args").flat_map(|argument| {
+        let (name, value) = (text(argument, "Arg"), text(argument, "Value"));
+        let option = (!name.is_empty()).then(|| [b"-", &name[..]].concat());
+        option.into_iter().chain((!value.is_empty()).then_some(value)).map(Value::text)
     });
-    *fields = Map::new().with("Arguments", Value::list(arguments)).with("Files", Value::list(files));
+    *fields = Map::new().with(ARGUMENTS, Value::list(arguments)).with("Files", Value::list(files));
+}
+
+pub(super) fn source_file(name: Vec<u8>, text: Vec<u8>, purpose: Purpose) -> Map<'static> {
+    Map::new()
+        .with("Name", Value::text(name))
+        .with("Size", text.len())
+        .with_some("Text", (purpose == Purpose::Compare).then(|| Value::text(text)))
 }
 
 /// Only the code of a shader model 4 or 5 compute shader has its thread group size.

@@ -24,7 +24,7 @@ use std::borrow::Cow;
 
 pub(crate) use decoder::Decoder;
 pub use decoder::MAX_VALUES;
-pub(crate) use legible::{HLSL, Purpose};
+pub(crate) use legible::{ARGUMENTS, HLSL, Purpose};
 
 use crate::container::{Container, Part};
 use crate::error::Result;

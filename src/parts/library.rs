@@ -1,5 +1,7 @@
 //! `LIBH` and `LFS0`: the header and the function signatures of an FXC library.
 
+use super::names::Interpolation;
+use crate::fields::Scalar;
 use super::reflection::linked::{Links, words};
 use super::reflection::shape::Shape;
 use crate::bytes::Reader;
@@ -93,7 +95,7 @@ impl<'data> Parameter<'data> {
             let component = b"xyzw".get(component as usize)?;
             Some(format!("{letter}{register}.{}", char::from(*component)))
         };
-        let interpolation = Value::named(self.interpolation, &[]);
+        let interpolation = Interpolation(self.interpolation).to_value();
         Map::new()
             .with("Name", Value::text(self.name))
             .with("Type", self.shape.to_string())

@@ -1,12 +1,11 @@
 //! The report that people read.
 
-use std::fmt::Write;
 use std::io;
 use std::path::Path;
 
 use super::page::{FAULT, HEADING, LABEL, PART, Page, TITLE, label};
 use super::table::Table;
-use crate::describe::HLSL;
+use crate::describe::{ARGUMENTS, HLSL};
 use crate::describe::inline::{Bare, counted};
 use crate::escape::Escaped;
 use crate::value::{Map, Value};
@@ -166,8 +165,8 @@ fn fields<'a>(page: &mut Page, entries: impl IntoIterator<Item = &'a (&'static s
     }
     let labels: Vec<_> = pairs.iter().map(|(key, _)| label(key)).collect();
     let width = labels.iter().map(String::len).max().unwrap_or(0);
-    for (mut label, (_, value)) in labels.into_iter().zip(pairs) {
-        for line in wrapped(value) {
+    for (mut label, (key, value)) in labels.into_iter().zip(pairs) {
+        for line in wrapped(value, if *key == ARGUMENTS { "" } else { "," }) {
             page.line(format_args!("{LABEL}{label:width$}{LABEL:#}  {line}"));
             label.clear();
         }
@@ -183,12 +182,12 @@ fn fields<'a>(page: &mut Page, entries: impl IntoIterator<Item = &'a (&'static s
 }
 
 /// The lines of a value. Only lists have more than one.
-fn wrapped(value: &Value<'_>) -> Vec<String> {
+fn wrapped(value: &Value<'_>, separator: &str) -> Vec<String> {
     let items: Vec<String> = match value {
         Value::Flags(flags) => flags.iter().map(|flag| flag.to_string()).collect(),
         Value::List(items) if items.iter().any(|item| matches!(item, Value::List(_))) => {
             let row = |(index, item): (usize, &Value<'_>)| {
-                let lines = if is_blank(item) { Vec::new() } else { wrapped(item) };
+                let lines = if is_blank(item) { Vec::new() } else { wrapped(item, separator) };
                 lines.into_iter().map(move |line| format!("[{index}] {line}"))
             };
             return items.iter().enumerate().flat_map(row).collect();
@@ -199,9 +198,9 @@ fn wrapped(value: &Value<'_>) -> Vec<String> {
     let mut lines = Vec::<String>::new();
     for item in items {
         match lines.last_mut() {
-            Some(line) if line.len() + item.len() < LINE_WIDTH => drop(write!(line, ", {item}")),
+            Some(line) if line.len() + item.len() < LINE_WIDTH => line.extend([separator, " ", &item]),
             last => {
-                last.into_iter().for_each(|line| line.push(','));
+                last.into_iter().for_each(|line| line.push_str(separator));
                 lines.push(item);
             }
         }

@@ -5,6 +5,9 @@ use super::blocks::{Blocks, NONE};
 use super::nodes;
 use crate::bytes::Reader;
 use crate::error::Result;
+use crate::fields::Scalar;
+use crate::parts::features;
+use crate::parts::names::ResourceKind;
 use crate::parts::program::{Stage, Target};
 use crate::parts::reflection::linked::words;
 use crate::parts::reflection::{RegisterClass, register_count};
@@ -86,7 +89,7 @@ impl<'data> Resource<'data> {
         Map::new()
             .with("Name", Value::text(self.name))
             .with("Class", class)
-            .with("Kind", Value::named(self.kind, &[]))
+            .with("Kind", ResourceKind(self.kind).to_value())
             .with("Register", if is_bound { register } else { Value::Name("unbound") })
             .with_some("Space", (self.space != u32::MAX).then_some(self.space))
             .with_some("Count", is_bound.then(|| register_count(count)))
@@ -134,7 +137,7 @@ impl<'data> Function<'data> {
             .with("Stage", self.stage.to_string())
             .with("MinimumShaderModel", self.minimum_target.model.to_string())
             .with_some("AllowedStages", (self.stage == Stage::LIBRARY).then(|| self.callers()))
-            .with("Features", Value::flags(self.features, &[]))
+            .with("Features", Value::flags(self.features, features::NAMES))
             .with("Flags", Value::flags(self.flags, FUNCTION_FLAGS))
             .with_some("PayloadSize", given(self.payload_size))
             .with_some("AttributeSize", given(self.attribute_size))
