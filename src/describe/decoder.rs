@@ -2,12 +2,12 @@
 
 use super::legible::{self, Purpose};
 use crate::container::{Part, Version};
-use crate::layout;
-use crate::symbols::{self, SourceFile};
 use crate::error::{Error, ErrorKind, Result};
 use crate::fourcc::FourCc;
+use crate::layout;
 use crate::parts::private::{self, PrivateKind};
 use crate::parts::{self, Context};
+use crate::symbols::{self, SourceFile};
 use crate::value::{Map, Value};
 
 /// About the most values that are decoded from one file. The parts after that are not decoded.
@@ -35,7 +35,11 @@ impl Decoder {
     }
 
     /// The part's fields, or why it does not decode. `None` if its layout is unknown.
-    pub fn fields<'data>(&mut self, part: Part<'data>, context: Context) -> Option<Result<Value<'data>>> {
+    pub fn fields<'data>(
+        &mut self,
+        part: Part<'data>,
+        context: Context,
+    ) -> Option<Result<Value<'data>>> {
         if self.is_spent() {
             let message = format!("the file holds more than {MAX_VALUES} values");
             return Some(Err(Error::new(ErrorKind::Limit, message).in_part(part.name)));
@@ -51,7 +55,8 @@ impl Decoder {
         if let Ok(Value::Map(fields)) = &mut decoded {
             legible::rewrite(fields, part, context, self.purpose);
             match part.name {
-                FourCc::RDAT => legible::rows(fields, "Subobjects").for_each(|it| self.root_signature(it, context)),
+                FourCc::RDAT => legible::rows(fields, "Subobjects")
+                    .for_each(|it| self.root_signature(it, context)),
                 FourCc::ILDB => self.embedded_sources(fields, part),
                 _ => {}
             }
@@ -77,9 +82,13 @@ impl Decoder {
             }
         };
         self.spend(files.iter().map(|file| 4 + file.bytes.len() / TEXT_PER_VALUE).sum());
-        if let Some(arguments) = files.pop_if(|file| file.path.extension().is_some_and(|it| it == "rsp")) {
-            let words = arguments.bytes.split(|&byte| byte == b'\n').filter(|word| !word.is_empty());
-            let words = Value::list(words.take(self.values_left).map(|word| Value::text(word.to_vec())));
+        if let Some(arguments) =
+            files.pop_if(|file| file.path.extension().is_some_and(|it| it == "rsp"))
+        {
+            let words =
+                arguments.bytes.split(|&byte| byte == b'\n').filter(|word| !word.is_empty());
+            let words =
+                Value::list(words.take(self.values_left).map(|word| Value::text(word.to_vec())));
             self.spend(weight(&words));
             fields.push(legible::ARGUMENTS, words);
         }
@@ -95,7 +104,9 @@ impl Decoder {
         let text = |bytes: &'data [u8]| Value::text(bytes.strip_suffix(&[0]).unwrap_or(bytes));
         let fields = Map::new().with("Kind", Value::Name(kind.name()));
         match kind {
-            PrivateKind::Text if self.purpose == Purpose::Compare => fields.with("Text", text(data)),
+            PrivateKind::Text if self.purpose == Purpose::Compare => {
+                fields.with("Text", text(data))
+            }
             PrivateKind::RenderDocPath => {
                 let prefix = private::renderdoc_path("").len() - 1;
                 fields.with("Path", text(&data[prefix..]))
@@ -106,7 +117,8 @@ impl Decoder {
 
     /// A subobject holds the data of an `RTS0` part. If that does not decode, it stays bytes.
     fn root_signature(&mut self, subobject: &mut Map<'_>, context: Context) {
-        let Some((_, value)) = subobject.0.iter_mut().find(|(key, _)| *key == "RootSignature") else {
+        let Some((_, value)) = subobject.0.iter_mut().find(|(key, _)| *key == "RootSignature")
+        else {
             return;
         };
         let Value::Blob(std::borrow::Cow::Borrowed(data)) = *value else { return };

@@ -8,6 +8,9 @@ use crate::parts::root_signature::{
 };
 use crate::value::{Names, unnamed_bits};
 
+/// A longer call gets a line for each argument.
+const LINE_WIDTH: usize = 100;
+
 /// One line for each element, and for each range of a table that has several.
 pub(super) fn text(signature: &RootSignature) -> String {
     let root_flags = (signature.flags != 0)
@@ -27,7 +30,13 @@ impl Arguments {
     }
 
     /// Adds `name = value`, unless the value is the default.
-    fn with<T: PartialEq>(mut self, name: &str, value: T, default: T, spell: impl Fn(T) -> String) -> Self {
+    fn with<T: PartialEq>(
+        mut self,
+        name: &str,
+        value: T,
+        default: T,
+        spell: impl Fn(T) -> String,
+    ) -> Self {
         self.0.extend((value != default).then(|| format!("{name} = {}", spell(value))));
         self
     }
@@ -50,7 +59,15 @@ impl Arguments {
     }
 
     fn call(self, function: &str) -> String {
-        format!("{function}({})", self.0.join(", "))
+        let line = format!("{function}({})", self.0.join(", "));
+        match line.len() {
+            ..=LINE_WIDTH => line,
+            _ => self.call_on_lines(function),
+        }
+    }
+
+    fn call_on_lines(self, function: &str) -> String {
+        format!("{function}(\n{})", self.0.join(",\n")).replace('\n', "\n    ")
     }
 }
 
@@ -61,7 +78,7 @@ fn parameter(parameter: &Parameter) -> String {
             let arguments = Arguments(ranges.iter().map(range).collect()).visibility(visibility);
             match ranges.len() {
                 0 | 1 => arguments.call("DescriptorTable"),
-                _ => format!("DescriptorTable(\n    {})", arguments.0.join(",\n    ")),
+                _ => arguments.call_on_lines("DescriptorTable"),
             }
         }
         Binding::Constants { register, space, count } => {
@@ -82,7 +99,9 @@ fn parameter(parameter: &Parameter) -> String {
                 .flags(flags, DESCRIPTOR_FLAGS)
                 .call(&kind.to_string())
         }
-        Binding::Unknown => Arguments::default().visibility(visibility).call(&format!("Unknown{kind}")),
+        Binding::Unknown => {
+            Arguments::default().visibility(visibility).call(&format!("Unknown{kind}"))
+        }
     }
 }
 
@@ -113,8 +132,9 @@ fn sampler(sampler: &Sampler) -> String {
         |it| constant("FILTER_", it.name(), it.0),
     );
     for (name, mode) in ["addressU", "addressV", "addressW"].into_iter().zip(sampler.address) {
-        arguments = arguments
-            .with(name, mode, default.address[0], |it| constant("TEXTURE_ADDRESS_", it.name(), it.0));
+        arguments = arguments.with(name, mode, default.address[0], |it| {
+            constant("TEXTURE_ADDRESS_", it.name(), it.0)
+        });
     }
     arguments
         .float("mipLODBias", sampler.mip_lod_bias, default.mip_lod_bias)

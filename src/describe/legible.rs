@@ -93,7 +93,8 @@ pub(super) fn rows<'a, 'data>(
 
 fn components(mask: u32) -> Value<'static> {
     const NAMES: [&str; 16] = [
-        "", "x", "y", "xy", "z", "xz", "yz", "xyz", "w", "xw", "yw", "xyw", "zw", "xzw", "yzw", "xyzw",
+        "", "x", "y", "xy", "z", "xz", "yz", "xyz", "w", "xw", "yw", "xyw", "zw", "xzw", "yzw",
+        "xyzw",
     ];
     NAMES[mask as usize & 0xf].into()
 }
@@ -133,7 +134,8 @@ fn root(fields: &mut Map<'_>, part: Part<'_>, purpose: Purpose) {
 }
 
 fn program(fields: &mut Map<'_>) {
-    let version = |major, minor| Some(format!("{}.{}", number(fields, major)?, number(fields, minor)?));
+    let version =
+        |major, minor| Some(format!("{}.{}", number(fields, major)?, number(fields, minor)?));
     let bitcode_size = match fields.get("DXIL") {
         Some(Value::Blob(bitcode)) => Some(bitcode.len()),
         _ => None,
@@ -165,7 +167,8 @@ fn pipeline_state(fields: &mut Map<'_>) {
         }
     }
 
-    let threads = ["NumThreadsX", "NumThreadsY", "NumThreadsZ"].map(|key| number(fields, key).unwrap_or(0));
+    let threads =
+        ["NumThreadsX", "NumThreadsY", "NumThreadsZ"].map(|key| number(fields, key).unwrap_or(0));
     fields.0.retain(|(key, _)| !key.starts_with("NumThreads"));
     if threads != [0; 3] {
         fields.push("ThreadGroupSize", Value::list(threads));
@@ -215,9 +218,10 @@ fn sources(fields: &mut Map<'_>, purpose: Purpose) {
         Some(Value::Text(text)) => text.into_owned(),
         _ => Vec::new(),
     };
-    let files = rows(&mut names, "Entries").zip(rows(&mut contents, "Entries")).map(|(name, content)| {
-        source_file(text(name, "FileName"), text(content, "FileContent"), purpose)
-    });
+    let files =
+        rows(&mut names, "Entries").zip(rows(&mut contents, "Entries")).map(|(name, content)| {
+            source_file(text(name, "FileName"), text(content, "FileContent"), purpose)
+        });
     let arguments = rows(&mut arguments, "Args").flat_map(|argument| {
         let (name, value) = (text(argument, "Arg"), text(argument, "Value"));
         let option = (!name.is_empty()).then(|| [b"-", &name[..]].concat());

@@ -52,7 +52,11 @@ const HEADLINES: [(&str, &[&str]); 4] = [
 
 /// Reports on the parts that `only` matches, or on all if it is empty. `hash` is the state of the
 /// container's hash. A part that does not decode is no error: its entry gives the reason.
-pub fn describe<'data>(container: &Container<'data>, hash: HashState, only: &Patterns) -> Value<'data> {
+pub fn describe<'data>(
+    container: &Container<'data>,
+    hash: HashState,
+    only: &Patterns,
+) -> Value<'data> {
     report(container, hash, only, &mut Decoder::new(Purpose::Show), Depth::TOP).into()
 }
 
@@ -92,7 +96,12 @@ fn report<'data>(
         .with("parts", Value::list(entries))
 }
 
-fn entry<'data>(part: Part<'data>, context: Context, decoder: &mut Decoder, depth: Depth) -> Map<'data> {
+fn entry<'data>(
+    part: Part<'data>,
+    context: Context,
+    decoder: &mut Decoder,
+    depth: Depth,
+) -> Map<'data> {
     let title = match parts::kind(part.name) {
         Some(_) if part.name == FourCc::STAT && Program::is_in(part) => "reflection module",
         Some(kind) => kind.title,
@@ -134,7 +143,9 @@ fn add_preview<'data>(entry: &mut Map<'data>, data: &'data [u8]) {
 fn shorten_blobs(value: &mut Value<'_>) {
     match value {
         Value::Blob(bytes) if bytes.len() > PREVIEW_SIZE => {
-            *value = format!("{}... ({} bytes)", hex::encode(&bytes[..PREVIEW_SIZE / 4]), bytes.len()).into();
+            *value =
+                format!("{}... ({} bytes)", hex::encode(&bytes[..PREVIEW_SIZE / 4]), bytes.len())
+                    .into();
         }
         Value::List(items) => items.iter_mut().for_each(shorten_blobs),
         Value::Map(map) => map.0.iter_mut().for_each(|(_, value)| shorten_blobs(value)),
@@ -183,6 +194,8 @@ pub(crate) fn owned(value: Value<'_>) -> Value<'static> {
         Value::Text(text) => Value::Text(Cow::Owned(text.into_owned())),
         Value::Blob(bytes) => Value::Blob(Cow::Owned(bytes.into_owned())),
         Value::List(items) => Value::list(items.into_iter().map(owned)),
-        Value::Map(map) => Map(map.0.into_iter().map(|(key, it)| (key, owned(it))).collect()).into(),
+        Value::Map(map) => {
+            Map(map.0.into_iter().map(|(key, it)| (key, owned(it))).collect()).into()
+        }
     }
 }

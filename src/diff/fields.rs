@@ -120,7 +120,9 @@ impl Walk {
 
 /// Whether a list reads best as one value, as a thread group size does.
 fn is_short(items: &[Value<'_>]) -> bool {
-    let is_simple = |item: &Value<'_>| !matches!(item, Value::Map(_) | Value::List(_) | Value::Blob(_) | Value::Text(_));
+    let is_simple = |item: &Value<'_>| {
+        !matches!(item, Value::Map(_) | Value::List(_) | Value::Blob(_) | Value::Text(_))
+    };
     items.len() <= MAX_ITEMS && items.iter().all(is_simple)
 }
 
@@ -147,7 +149,9 @@ fn abridged(value: &Value<'_>) -> Value<'static> {
 fn abridged_to(value: &Value<'_>, levels: usize) -> Value<'static> {
     const CUT: Value<'static> = Value::Name("...");
     match value {
-        Value::Text(text) if text.len() > MAX_TEXT => Value::text([&text[..MAX_TEXT], b"..."].concat()),
+        Value::Text(text) if text.len() > MAX_TEXT => {
+            Value::text([&text[..MAX_TEXT], b"..."].concat())
+        }
         Value::Blob(bytes) if bytes.len() > MAX_BLOB => format!("{} bytes", bytes.len()).into(),
         Value::List(_) | Value::Map(_) if levels == 0 => CUT,
         Value::List(items) => {

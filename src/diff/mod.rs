@@ -38,7 +38,8 @@ pub const MAX_DETAILS: usize = 10_000;
 /// Without patterns, the list is empty only if the bytes are equal. Patterns leave out the parts
 /// that they match, in nested containers too, and the container's hash, size, offsets and gaps.
 pub fn diff(old: &Container<'_>, new: &Container<'_>, ignore: &Patterns) -> Vec<Difference> {
-    let mut comparison = Comparison { ignore, decoder: Decoder::new(Purpose::Compare), found: Vec::new() };
+    let mut comparison =
+        Comparison { ignore, decoder: Decoder::new(Purpose::Compare), found: Vec::new() };
     comparison.containers(old, new, None, Depth::TOP);
     comparison.found
 }
@@ -102,7 +103,13 @@ impl Comparison<'_> {
         }
     }
 
-    fn containers(&mut self, old: &Container<'_>, new: &Container<'_>, label: Option<&str>, depth: Depth) {
+    fn containers(
+        &mut self,
+        old: &Container<'_>,
+        new: &Container<'_>,
+        label: Option<&str>,
+        depth: Depth,
+    ) {
         if old.bytes() == new.bytes() && old.trailing() == new.trailing() {
             return;
         }
@@ -151,11 +158,19 @@ impl Comparison<'_> {
         }
     }
 
-    fn changed_part(&mut self, pair: [(Part<'_>, Context); 2], bytes: Change, label: &str, depth: Depth) {
+    fn changed_part(
+        &mut self,
+        pair: [(Part<'_>, Context); 2],
+        bytes: Change,
+        label: &str,
+        depth: Depth,
+    ) {
         let [(old, _), (new, _)] = pair;
         let before = self.found.len();
         if self.room() > 0 {
-            if let [Some(Ok(old)), Some(Ok(new))] = pair.map(|(part, it)| self.decoder.fields(part, it)) {
+            if let [Some(Ok(old)), Some(Ok(new))] =
+                pair.map(|(part, it)| self.decoder.fields(part, it))
+            {
                 self.fields(Some(label), &old, &new, self.room());
             }
             if self.nested(old, new, label, depth) == Some(Coverage::WholePart) {
@@ -168,7 +183,13 @@ impl Comparison<'_> {
     }
 
     /// Compares the containers inside two parts. `None` if they cannot be listed.
-    fn nested(&mut self, old: Part<'_>, new: Part<'_>, label: &str, depth: Depth) -> Option<Coverage> {
+    fn nested(
+        &mut self,
+        old: Part<'_>,
+        new: Part<'_>,
+        label: &str,
+        depth: Depth,
+    ) -> Option<Coverage> {
         let depth = depth.enter(new).ok()?;
         let (olds, news) = (nested::inside(old).ok()?, nested::inside(new).ok()?);
         let label_of = |index: usize| match olds.len().max(news.len()) {
@@ -180,7 +201,9 @@ impl Comparison<'_> {
         }
         for fate in align(&olds, &news, |_| (), |nested| &nested.bytes[..]) {
             let (index, change) = match fate {
-                Fate::Removed(from) => (from, Change::Removed { old: olds[from].bytes.len().into() }),
+                Fate::Removed(from) => {
+                    (from, Change::Removed { old: olds[from].bytes.len().into() })
+                }
                 Fate::Added(to) => (to, Change::Added { new: news[to].bytes.len().into() }),
                 Fate::Kept(from, to) | Fate::Moved(from, to) => {
                     let (old, new) = (olds[from].container().ok()?, news[to].container().ok()?);
@@ -190,7 +213,8 @@ impl Comparison<'_> {
             };
             self.report(Some(&label_of(index)), None, change);
         }
-        let is_whole = olds[0].bytes.len() == old.data.len() && news[0].bytes.len() == new.data.len();
+        let is_whole =
+            olds[0].bytes.len() == old.data.len() && news[0].bytes.len() == new.data.len();
         Some(if is_whole { Coverage::WholePart } else { Coverage::Some })
     }
 }

@@ -60,7 +60,7 @@ impl<'data> Class<'data> {
         let [_id, stride, textures, samplers] = self.numbers;
         Map::new()
             .with("Name", Value::text(self.name))
-            .with("BufferStride", stride)
+            .with("BufferVectors", stride)
             .with("Textures", textures)
             .with("Samplers", samplers)
     }
@@ -75,7 +75,7 @@ impl<'data> Instance<'data> {
             .with("Class", class)
             .with("Count", count)
             .with_some("Buffer", given(buffer))
-            .with_some("BufferOffset", given(offset))
+            .with_some("BufferVector", given(offset))
             .with_some("Texture", given(texture))
             .with_some("Sampler", given(sampler))
     }

@@ -12,6 +12,21 @@ pub(super) const HEADING: Style = AnsiColor::Green.on_default();
 pub(super) const LABEL: Style = Style::new().dimmed();
 pub(super) const FAULT: Style = AnsiColor::Red.on_default().bold();
 
+/// For the keys of LLVM's that do not read well word by word.
+const LABELS: [(&str, &str); 11] = [
+    ("CompType", "Type"),
+    ("ComponentType", "Type"),
+    ("CommitSha", "Commit"),
+    ("CustomVersionString", "Version text"),
+    ("NumBytesGroupSharedMemory", "Group shared bytes"),
+    ("SigInputVectors", "Input vectors"),
+    ("SigOutputVectors", "Output vectors"),
+    ("SigPatchConstOrPrimVectors", "Patch constant vectors"),
+    ("SigInputElements", "Inputs"),
+    ("SigOutputElements", "Outputs"),
+    ("SigPatchOrPrimElements", "Patch constants or primitive attributes"),
+];
+
 const INDENT: usize = 2;
 
 #[derive(Default)]
@@ -44,6 +59,9 @@ impl Page {
 
 /// A key as a phrase: `Mip LOD bias` for `MipLODBias`.
 pub(super) fn label(key: &str) -> String {
+    if let Some((_, label)) = LABELS.iter().find(|(name, _)| *name == key) {
+        return (*label).to_owned();
+    }
     let mut label = String::with_capacity(key.len() + 4);
     for word in words_of(key) {
         let start = label.len() + usize::from(!label.is_empty());

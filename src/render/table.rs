@@ -5,12 +5,13 @@ use crate::describe::inline::Bare;
 use crate::value::{Map, Value};
 
 /// A longer cell pushes the rest of its row aside, and widens no other row.
-const MAX_WIDTH: usize = 48;
+const MAX_WIDTH: usize = 128;
 const GAP: usize = 2;
 
-/// What a cell holds when it says nothing. A column of such cells alone is left out.
-const DEFAULTS: [(&str, &str); 3] =
-    [("Stream", "0"), ("MinPrecision", "Default"), ("Interpolation", "Undefined")];
+/// The names of values that say nothing, so that their cells stay empty.
+const UNSET: [&str; 2] = ["Undefined", "Default"];
+/// A column that is left out if it is all zeros. So is any column that is all empty.
+const STREAM: &str = "Stream";
 
 pub(super) struct Table<'a> {
     /// The key of the list. A row's list of the same name holds its children.
@@ -76,15 +77,21 @@ impl<'a> Table<'a> {
         let is_first = self.columns.first() == Some(&key);
         let cell = |&(depth, row): &(usize, &Map<'_>)| {
             let indent = if is_first { depth * GAP } else { 0 };
-            row.get(key).map(|value| format!("{:indent$}{}", "", Bare(value))).unwrap_or_default()
+            let is_set =
+                |value: &&Value<'_>| !matches!(value, Value::Name(it) if UNSET.contains(it));
+            row.get(key)
+                .filter(is_set)
+                .map(|value| format!("{:indent$}{}", "", Bare(value)))
+                .unwrap_or_default()
         };
         let cells: Vec<_> = [label(key)].into_iter().chain(self.rows.iter().map(cell)).collect();
-        if cells[1..].iter().all(|cell| cell.is_empty() || DEFAULTS.contains(&(key, cell))) {
+        if cells[1..].iter().all(|cell| cell.is_empty() || (key == STREAM && cell == "0")) {
             return None;
         }
         let widths = cells.iter().map(|cell| cell.chars().count());
         let width = widths.filter(|&width| width <= MAX_WIDTH).max().unwrap_or(0);
-        let is_numeric = self.rows.iter().any(|(_, row)| matches!(row.get(key), Some(Value::Number(_))));
+        let is_numeric =
+            self.rows.iter().any(|(_, row)| matches!(row.get(key), Some(Value::Number(_))));
         Some(Column { cells, width, is_numeric })
     }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::page::{FAULT, HEADING, LABEL, PART, Page, TITLE, label};
 use super::table::Table;
-use crate::describe::{ARGUMENTS, HLSL};
 use crate::describe::inline::{Bare, counted};
+use crate::describe::{ARGUMENTS, HLSL};
 use crate::escape::Escaped;
 use crate::value::{Map, Value};
 
@@ -18,8 +18,21 @@ const MANY_ZEROS: usize = 8;
 
 /// The keys of a container or a part that are not shown as plain fields.
 const FRAME_KEYS: [&str; 15] = [
-    "name", "title", "offset", "size", "stage", "shader_model", "version", "hash", "hash_state",
-    "parts", "fields", "error", "preview_hex", "preview_text", "containers",
+    "name",
+    "title",
+    "offset",
+    "size",
+    "stage",
+    "shader_model",
+    "version",
+    "hash",
+    "hash_state",
+    "parts",
+    "fields",
+    "error",
+    "preview_hex",
+    "preview_text",
+    "containers",
 ];
 
 /// Writes a [`describe`](crate::describe::describe)d container as a report.
@@ -60,7 +73,8 @@ fn maps<'a>(map: &'a Map<'a>, key: &str) -> impl Iterator<Item = &'a Map<'a>> {
 /// Such as `96 bytes at offset 60`.
 fn extent(map: &Map<'_>) -> String {
     let size = counted(number(map, "size").unwrap_or(0), "byte");
-    number(map, "offset").map_or_else(|| size.clone(), |offset| format!("{size} at offset {offset}"))
+    number(map, "offset")
+        .map_or_else(|| size.clone(), |offset| format!("{size} at offset {offset}"))
 }
 
 fn container(page: &mut Page, name: &str, report: &Map<'_>) {
@@ -69,7 +83,11 @@ fn container(page: &mut Page, name: &str, report: &Map<'_>) {
         true => format!("{stage}, shader model {model}, "),
         false => format!("{stage} shader, model {model}, "),
     });
-    page.line(format_args!("{TITLE}{name}{TITLE:#}: {}{}", target.unwrap_or_default(), extent(report)));
+    page.line(format_args!(
+        "{TITLE}{name}{TITLE:#}: {}{}",
+        target.unwrap_or_default(),
+        extent(report)
+    ));
     page.indented(|page| {
         let hash = shown(report, "hash").zip(shown(report, "hash_state"));
         let hash = hash.map(|(hash, state)| ("hash", format!("{hash} ({state})").into()));
@@ -120,8 +138,11 @@ fn raw(page: &mut Page, entry: &Map<'_>) {
     else {
         return;
     };
-    for (row, (bytes, text)) in bytes.chunks(BYTES_PER_LINE).zip(text.chunks(BYTES_PER_LINE)).enumerate() {
-        let hex: String = bytes.iter().flat_map(|byte| [hex::encode([*byte]), " ".into()]).collect();
+    for (row, (bytes, text)) in
+        bytes.chunks(BYTES_PER_LINE).zip(text.chunks(BYTES_PER_LINE)).enumerate()
+    {
+        let hex: String =
+            bytes.iter().flat_map(|byte| [hex::encode([*byte]), " ".into()]).collect();
         let (offset, width, text) = (row * BYTES_PER_LINE, 3 * BYTES_PER_LINE, Value::text(text));
         page.line(format_args!("{LABEL}{offset:04x}{LABEL:#}  {hex:width$} |{}|", Bare(&text)));
     }
@@ -198,7 +219,9 @@ fn wrapped(value: &Value<'_>, separator: &str) -> Vec<String> {
     let mut lines = Vec::<String>::new();
     for item in items {
         match lines.last_mut() {
-            Some(line) if line.len() + item.len() < LINE_WIDTH => line.extend([separator, " ", &item]),
+            Some(line) if line.len() + item.len() < LINE_WIDTH => {
+                line.extend([separator, " ", &item])
+            }
             last => {
                 last.into_iter().for_each(|line| line.push_str(separator));
                 lines.push(item);

@@ -14,7 +14,8 @@ fn patterns(globs: &[&str]) -> Patterns {
     Patterns::new(globs, Syntax::Glob).unwrap()
 }
 
-type Renderer = fn(&Path, &dxobjcopy::value::Value<'_>, &mut dyn std::io::Write) -> std::io::Result<()>;
+type Renderer =
+    fn(&Path, &dxobjcopy::value::Value<'_>, &mut dyn std::io::Write) -> std::io::Result<()>;
 
 fn rendered(bytes: &[u8], only: &[&str], render: Renderer) -> String {
     let container = Container::parse(bytes).unwrap();

@@ -160,7 +160,8 @@ pub fn describe(part: Part<'_>) -> Result<Value<'_>> {
         .with("Creator", Value::text(creator))
         .with("Profile", header.profile())
         .with("CompileFlags", Value::flags(flags, COMPILE_FLAGS))
-        .with("OptimizationLevel", level)
+        // FXC always sets a flag, and vkd3d records none.
+        .with_some("OptimizationLevel", (header.compile_flags != 0).then_some(level))
         .with_some("InterfaceSlots", Some(header.interface_slots).filter(|&slots| slots > 0))
         .with("Bindings", Value::list(bindings.iter().map(Binding::fields)))
         .with("Buffers", Value::list(buffers.iter().map(Buffer::fields)))
