@@ -71,6 +71,11 @@ impl<'data> Io<'data> {
         matches!(self, Self::Listing(Audience::Report, _))
     }
 
+    /// Whether the document has an error in this mapping, so that the fields mean nothing.
+    pub fn has_failed(&self) -> bool {
+        matches!(self, Self::Reading(Reading { error: Some(_), .. }))
+    }
+
     /// A required key.
     pub fn field<T: Scalar<'data>>(&mut self, key: &'static str, field: &mut T) {
         self.require(key);

@@ -158,5 +158,8 @@ fn read_body<'text>(io: &mut Io<'text>, name: FourCc) -> Option<Encoded<'text>> 
         None if Format::of(name) == Some(Format::WithPrecision) => {}
         None => return None,
     }
+    if io.has_failed() {
+        return None;
+    }
     body.encode().map_err(|error| io.refuse(schema.key, error.message())).ok()
 }

@@ -8,7 +8,7 @@ use crate::fields::{Body, Encoded, FlagStyle, Io};
 use crate::parts::program::Stage;
 
 /// Far more indices than any shader has, and few enough to search once for each element.
-const MAX_INDICES: usize = 1 << 16;
+const MAX_INDICES: usize = 4096;
 
 /// The keys that a stage has, and the bytes of `stage_data` that each stands for.
 fn stage_keys(stage: Stage) -> &'static [(&'static str, Range<usize>)] {
@@ -70,6 +70,9 @@ impl<'data> Body<'data> for Psv<'data> {
             io.list(key, elements, Element::fields);
             at_most_items(io, key, elements.len(), u8::MAX.into());
         }
+        if self.row_count() > MAX_INDICES {
+            io.refuse("Indices", format!("the elements have over {MAX_INDICES} between them"));
+        }
         self.mask_fields(io);
     }
 
@@ -78,7 +81,7 @@ impl<'data> Body<'data> for Psv<'data> {
     }
 
     fn keep_layout(&mut self, _data: &'data [u8]) {
-        if self.stored.indices.len() <= MAX_INDICES {
+        if self.stored.indices.len().max(self.row_count()) <= MAX_INDICES {
             self.keep_tables();
         }
     }
@@ -87,6 +90,10 @@ impl<'data> Body<'data> for Psv<'data> {
 impl<'data> Psv<'data> {
     pub(super) fn known_info_size(&self) -> u32 {
         INFO_SIZES[(self.version as usize).min(INFO_SIZES.len() - 1)]
+    }
+
+    fn row_count(&self) -> usize {
+        self.elements().map(|element| element.indices.len()).sum()
     }
 
     fn info_fields(&mut self, io: &mut Io<'data>) {
