@@ -28,7 +28,7 @@ impl Version {
 
 /// A checked copy of the header and the table, so that no later change to a mapped file can move a
 /// part out of bounds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
     pub hash: Digest,
     pub version: Version,
@@ -38,7 +38,7 @@ pub(crate) struct Table {
     pub entries: Vec<Entry>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Entry {
     pub name: FourCc,
     pub offset: u32,
@@ -53,6 +53,19 @@ impl Entry {
 }
 
 impl Table {
+    /// Refuses a container past the format's limit by its first bytes, before any more are read.
+    pub fn check_limit(head: &[u8], file_size: u64, origin: usize) -> Result<()> {
+        let stated =
+            Reader::new(head, origin).record::<Header>().map_or(0, |header| header.size.get());
+        let size = file_size.min(stated.into());
+        if size > MAX_SIZE as u64 {
+            let message =
+                format!("the container has {size} bytes, and the format's limit is 2 GiB");
+            return Err(Error::new(ErrorKind::Limit, message).at(origin + offset_of!(Header, size)));
+        }
+        Ok(())
+    }
+
     /// `origin` is the offset of `bytes` in their file.
     pub fn parse(bytes: &[u8], origin: usize) -> Result<Self> {
         if !bytes.starts_with(&MAGIC) {
@@ -66,11 +79,7 @@ impl Table {
 
         let stated_size = header.size.get() as usize;
         let size = stated_size.min(bytes.len());
-        if size > MAX_SIZE {
-            let message =
-                format!("the container has {size} bytes, and the format's limit is 2 GiB");
-            return Err(Error::new(ErrorKind::Limit, message).at(origin + offset_of!(Header, size)));
-        }
+        Self::check_limit(bytes, bytes.len() as u64, origin)?;
         if size < HEADER_SIZE {
             let message = format!("the stated size, {size} bytes, is less than the header's");
             return Err(fault(offset_of!(Header, size), message));

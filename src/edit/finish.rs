@@ -1,0 +1,88 @@
+//! What every save does to an edited list of parts, and what it warns of.
+
+use std::collections::HashSet;
+
+use super::model::{ContainerFile, Data};
+use crate::check;
+use crate::container::Part;
+use crate::error::{Error, Result};
+use crate::fourcc::FourCc;
+use crate::parts::private;
+use crate::parts::program::{Program, Target};
+use crate::parts::shader_hash::ShaderHash;
+
+/// Parts that a compiler derives from the bitcode.
+const DESCRIBE_CODE: [FourCc; 9] = [
+    FourCc::SFI0,
+    FourCc::ISG1,
+    FourCc::OSG1,
+    FourCc::PSG1,
+    FourCc::PSV0,
+    FourCc::RDAT,
+    FourCc::ILDB,
+    FourCc::STAT,
+    FourCc::ILDN,
+];
+
+impl ContainerFile {
+    /// Moves `PRIV` last and brings `HASH` up to date. Returns the warnings.
+    pub(crate) fn finish(&mut self) -> Result<Vec<String>> {
+        if let Some(second) = self.parts().filter(|part| part.name == FourCc::PRIV).nth(1) {
+            let error = Error::refused(private::REPEATED);
+            return Err(if second.offset > 0 { error.at(second.offset) } else { error });
+        }
+        if let Some(index) = self.position(FourCc::PRIV) {
+            self.slots[index..].rotate_left(1);
+        }
+        Ok([self.follow_new_bitcode(), self.new_objections()].into_iter().flatten().collect())
+    }
+
+    fn follow_new_bitcode(&mut self) -> Option<String> {
+        fn bitcode(part: Part<'_>) -> &[u8] {
+            Program::decode(part).map_or(part.data, |program| program.bitcode)
+        }
+        let slot = &self.slots[self.position(FourCc::DXIL)?];
+        let (old, new) =
+            (self.original().part(FourCc::DXIL).map(bitcode), bitcode(self.view(slot)));
+        if old.is_some_and(|old| std::ptr::eq(old, new) || old == new) {
+            return None;
+        }
+        let is_old = |name| {
+            self.position(name)
+                .is_some_and(|index| matches!(self.slots[index].data, Data::Stored(_)))
+        };
+        let stale: Vec<_> =
+            DESCRIBE_CODE.iter().filter(|&&name| is_old(name)).map(FourCc::to_string).collect();
+        if is_old(FourCc::HASH) {
+            self.set(FourCc::HASH, ShaderHash::of_bitcode(new).encode().into());
+        }
+        let stale = Some(stale.join(", ")).filter(|stale| !stale.is_empty())?;
+        Some(format!(
+            "the DXIL bitcode changed, and these parts still describe the old code: {stale}"
+        ))
+    }
+
+    fn new_objections(&self) -> Option<String> {
+        let original = self.original();
+        if original.part(FourCc::DXIL).is_none() && self.position(FourCc::DXIL).is_none() {
+            return None;
+        }
+        let stage = Target::of(&original).map(|target| target.stage);
+        let psv = original.part(FourCc::PSV0);
+        let after = check::validator_objections(self.parts().map(|part| part.name), stage, psv);
+        if after.is_empty() {
+            return None;
+        }
+        let before: HashSet<_> =
+            check::validator_objections(original.parts().map(|part| part.name), stage, psv)
+                .into_iter()
+                .collect();
+        let new: Vec<_> = after
+            .iter()
+            .filter(|objection| !before.contains(objection))
+            .map(ToString::to_string)
+            .collect();
+        (!new.is_empty())
+            .then(|| format!("Microsoft's validator will reject the result: {}", new.join("; ")))
+    }
+}

@@ -1,0 +1,269 @@
+//! A container that owns its bytes and can be edited.
+
+use std::ops::Range;
+
+use crate::container::{Container, Part, Table};
+use crate::error::{Error, ErrorKind, Result};
+use crate::fourcc::FourCc;
+use crate::io::Blob;
+use crate::io::source::Source;
+use crate::parts::debug_name;
+use crate::parts::private::{self, PrivateKind};
+use crate::parts::program::{BITCODE_MAGIC, Program};
+use crate::seal::HashPolicy;
+
+/// A container to list, dump from, edit and save.
+///
+/// A large file is memory-mapped, and parts that no edit touches stay in the map until they are
+/// saved. An edit that fails changes nothing.
+///
+/// ```
+/// use dxobjcopy::edit::{Form, Strip};
+/// use dxobjcopy::{ContainerFile, FourCc};
+///
+/// # let dir = tempfile::tempdir()?;
+/// # let output = dir.path().join("out.dxil");
+/// let mut shader = ContainerFile::open("testdata/shader.dxil")?;
+/// for part in shader.parts() {
+///     println!("{}: {} bytes", part.name, part.data.len());
+/// }
+/// shader.remove(&Strip::ALL.into())?;
+/// shader.set_priv("build 42")?;
+/// shader.save(&output)?;
+///
+/// let stamped = ContainerFile::open(&output)?;
+/// assert_eq!(stamped.dump(FourCc::PRIV, Form::Raw)?, b"build 42");
+/// # Ok::<(), dxobjcopy::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct ContainerFile {
+    pub(crate) source: Source,
+    pub(crate) table: Table,
+    pub(crate) slots: Vec<Slot>,
+    /// The file that errors name.
+    pub(crate) path: Option<std::path::PathBuf>,
+    /// The hash that a save writes, and whether it accepts a wrong one.
+    pub hash_policy: HashPolicy,
+}
+
+/// A part as it will be saved.
+#[derive(Clone, Debug)]
+pub(crate) struct Slot {
+    pub name: FourCc,
+    pub data: Data,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Data {
+    /// The data of the input's part with this index.
+    Stored(usize),
+    New(Blob),
+}
+
+/// How much of a program part (`DXIL`, `ILDB`, DXC's `STAT`) a dump gives. Other parts come whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    /// The bitcode, as LLVM's tools read it.
+    #[default]
+    Bitcode,
+    /// The program header too.
+    Raw,
+}
+
+impl ContainerFile {
+    /// Takes a container that is already in memory.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
+        Self::from_source(bytes.into().into())
+    }
+
+    pub(crate) fn from_source(source: Source) -> Result<Self> {
+        let table = Table::parse(&source, 0)?;
+        let stored = table.entries.iter().enumerate();
+        let slots = stored
+            .map(|(index, entry)| Slot { name: entry.name, data: Data::Stored(index) })
+            .collect();
+        Ok(Self { source, table, slots, path: None, hash_policy: HashPolicy::default() })
+    }
+
+    /// The container as it was opened.
+    pub fn original(&self) -> Container<'_> {
+        Container::with_table(&self.source, &self.table)
+    }
+
+    /// The parts as they stand after the edits so far. A new part has offset 0.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Part<'_>> + Clone {
+        self.slots.iter().map(|slot| self.view(slot))
+    }
+
+    /// The first part of that name.
+    pub fn part(&self, name: FourCc) -> Option<Part<'_>> {
+        self.position(name).map(|index| self.view(&self.slots[index]))
+    }
+
+    /// The bytes of the first part of that name.
+    pub fn dump(&self, name: FourCc, form: Form) -> Result<&[u8]> {
+        self.naming_file(find(self.parts(), name).map(|part| dump(part, form)))
+    }
+
+    /// As [`dump`](Self::dump), from the container as it was opened.
+    pub(crate) fn dump_original(&self, name: FourCc, form: Form) -> Result<&[u8]> {
+        find(self.original().parts(), name).map(|part| dump(part, form))
+    }
+
+    /// Adds a part at the end, but before `PRIV`. If one of that name is there with other contents,
+    /// that is an error: see [`update`](Self::update).
+    pub fn add(&mut self, name: FourCc, data: impl Into<Blob>) -> Result<()> {
+        let data = data.into();
+        let refusal = match self.part(name) {
+            _ if is_bare_bitcode(name, &data) => bare_bitcode(name),
+            Some(part) if *part.data != *data => Error::refused(format!(
+                "part {name} already exists with other contents; replace it with --update-section, or remove it with -R"
+            )),
+            _ => {
+                self.set(name, data);
+                return Ok(());
+            }
+        };
+        self.naming_file(Err(refusal))
+    }
+
+    /// Gives the first part of that name new contents. Bare bitcode gets the old program header.
+    pub fn update(&mut self, name: FourCc, data: impl Into<Blob>) -> Result<()> {
+        let data = data.into();
+        let old = self.part(name).ok_or_else(|| missing(name));
+        let data = self.naming_file(old.and_then(|old| match Program::decode(old) {
+            _ if name == FourCc::PRIV => self.guard_priv(&data).map(|()| data),
+            // Its own bytes, since padding and odd sizes would not survive a new header.
+            _ if Program::is_in(old) && *dump(old, Form::Bitcode) == *data => Ok(old.data.into()),
+            _ if !is_bare_bitcode(name, &data) => Ok(data),
+            Ok(program) => Ok(program.with_bitcode(&data).into()),
+            Err(_) => Err(bare_bitcode(name)),
+        }))?;
+        self.set(name, data);
+        Ok(())
+    }
+
+    /// Adds `PRIV` or replaces it. A PDB, a container or a RenderDoc path there is not overwritten
+    /// with data of another kind: remove it first.
+    pub fn set_priv(&mut self, data: impl Into<Blob>) -> Result<()> {
+        let data = data.into();
+        self.naming_file(self.guard_priv(&data))?;
+        self.set(FourCc::PRIV, data);
+        Ok(())
+    }
+
+    /// Stores in `PRIV` where RenderDoc finds the shader's symbols.
+    pub fn set_renderdoc_path(&mut self, path: &str) -> Result<()> {
+        self.set_priv(private::renderdoc_path(path))
+    }
+
+    /// Stores the name of the shader's PDB in `ILDN`.
+    pub fn set_debug_name(&mut self, name: &str) -> Result<()> {
+        let data = self.naming_file(debug_name::encode(name))?;
+        self.set(FourCc::ILDN, data.into());
+        Ok(())
+    }
+
+    /// Renames every part that has the first name of a pair. The pairs apply at once, not in turn.
+    pub fn rename(&mut self, pairs: &[(FourCc, FourCc)]) {
+        for slot in &mut self.slots {
+            slot.name =
+                pairs.iter().find(|(from, _)| *from == slot.name).map_or(slot.name, |(_, to)| *to);
+        }
+    }
+
+    /// A new part goes last here. Saving moves `PRIV` behind it.
+    pub(super) fn set(&mut self, name: FourCc, data: Blob) {
+        let slot = Slot { name, data: Data::New(data) };
+        match self.position(name) {
+            Some(index) => self.slots[index] = slot,
+            None => self.slots.push(slot),
+        }
+    }
+
+    fn guard_priv(&self, new: &[u8]) -> Result<()> {
+        match self.part(FourCc::PRIV).map(|part| PrivateKind::of(part.data)) {
+            Some(
+                old @ (PrivateKind::Pdb | PrivateKind::Container | PrivateKind::RenderDocPath),
+            ) if old != PrivateKind::of(new) => {
+                let old = old.name();
+                Err(Error::refused(format!(
+                    "PRIV holds a {old}, which would be lost; pass --strip-priv to discard it"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn position(&self, name: FourCc) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.name == name)
+    }
+
+    pub(crate) fn view<'a>(&'a self, slot: &'a Slot) -> Part<'a> {
+        match &slot.data {
+            Data::Stored(index) => {
+                let entry = &self.table.entries[*index];
+                Part {
+                    name: slot.name,
+                    offset: entry.offset as usize,
+                    data: &self.source[entry.data_range()],
+                }
+            }
+            Data::New(blob) => Part::detached(slot.name, blob),
+        }
+    }
+
+    /// The bytes of the input that are the whole of this part, name and size included.
+    pub(crate) fn stored_range(&self, slot: &Slot) -> Option<Range<usize>> {
+        let Data::Stored(index) = slot.data else { return None };
+        let entry = &self.table.entries[index];
+        (entry.name == slot.name).then(|| entry.offset as usize..entry.data_range().end)
+    }
+
+    /// Whether no edit has had any effect.
+    pub(crate) fn is_untouched(&self) -> bool {
+        self.slots.len() == self.table.entries.len()
+            && self.slots.iter().all(|slot| self.stored_range(slot).is_some())
+    }
+
+    pub(crate) fn naming_file<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| match &self.path {
+            Some(path) => error.in_file(path),
+            None => error,
+        })
+    }
+}
+
+fn find<'a>(parts: impl Iterator<Item = Part<'a>>, name: FourCc) -> Result<Part<'a>> {
+    let mut found = parts.filter(|part| part.name == name);
+    let part = found.next().ok_or_else(|| missing(name))?;
+    match found.next() {
+        Some(second) if name == FourCc::PRIV => {
+            Err(Error::malformed(second.offset, private::REPEATED))
+        }
+        _ => Ok(part),
+    }
+}
+
+fn dump(part: Part<'_>, form: Form) -> &[u8] {
+    // As in LLVM, the sizes in the header are not trusted, so a damaged program loses nothing.
+    const PROGRAM_HEADER: usize = 24;
+    match part.data.get(PROGRAM_HEADER..) {
+        Some(bitcode) if form == Form::Bitcode && Program::is_in(part) => bitcode,
+        _ => part.data,
+    }
+}
+
+fn is_bare_bitcode(name: FourCc, data: &[u8]) -> bool {
+    matches!(name, FourCc::DXIL | FourCc::ILDB | FourCc::STAT) && data.starts_with(&BITCODE_MAGIC)
+}
+
+fn bare_bitcode(name: FourCc) -> Error {
+    Error::refused(format!(
+        "the data for {name} is bare bitcode, and needs its program header: dump it with --raw"
+    ))
+}
+
+fn missing(name: FourCc) -> Error {
+    Error::new(ErrorKind::Missing, format!("part '{name}' not found"))
+}

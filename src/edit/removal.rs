@@ -1,0 +1,101 @@
+//! Removing parts, by name or by purpose.
+
+use super::model::{ContainerFile, Data, Slot};
+use crate::error::Result;
+use crate::fourcc::FourCc;
+use crate::parts::{self, Class};
+use crate::pattern::Patterns;
+use crate::symbols::{self, Stripped};
+
+/// Something to remove wherever it is found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strip {
+    /// Debug information and source text, in nested containers too. `ILDN` and `HASH` stay.
+    Debug,
+    /// `RDEF` and `STAT`.
+    Reflection,
+    /// `PRIV`.
+    Private,
+    /// `RTS0`.
+    RootSignature,
+}
+
+impl Strip {
+    /// What `--strip-all` removes.
+    pub const ALL: [Self; 2] = [Self::Debug, Self::Reflection];
+
+    fn removes(self, name: FourCc) -> bool {
+        match self {
+            Self::Debug => parts::class(name) == Class::Debug,
+            Self::Reflection => parts::class(name) == Class::Reflection,
+            Self::Private => name == FourCc::PRIV,
+            Self::RootSignature => name == FourCc::RTS0,
+        }
+    }
+}
+
+/// Which parts to remove. Removing one that is absent is no error.
+#[derive(Clone, Debug, Default)]
+pub struct Removal {
+    /// Parts to remove. As in `llvm-objcopy`, this has no effect beside `only`.
+    pub remove: Patterns,
+    /// If any are given, parts that they do not match are removed.
+    pub only: Patterns,
+    /// These apply under `only` too.
+    pub strips: Vec<Strip>,
+    /// Parts that stay as they are, whatever the other fields say.
+    pub keep: Patterns,
+}
+
+impl Removal {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.remove.is_empty() && self.only.is_empty() && self.strips.is_empty()
+    }
+
+    /// Whether a part of this name goes, whatever it holds.
+    pub(crate) fn removes(&self, name: FourCc) -> bool {
+        let by_pattern =
+            if self.only.is_empty() { self.remove.matches(name) } else { !self.only.matches(name) };
+        (by_pattern || self.strips.iter().any(|strip| strip.removes(name)))
+            && !self.keep.matches(name)
+    }
+
+    /// Whether debug data inside a part of this name goes.
+    pub(crate) fn strips_inside(&self, name: FourCc) -> bool {
+        self.strips.contains(&Strip::Debug) && !self.keep.matches(name)
+    }
+}
+
+impl<const N: usize> From<[Strip; N]> for Removal {
+    fn from(strips: [Strip; N]) -> Self {
+        Self { strips: strips.into(), ..Self::default() }
+    }
+}
+
+impl<const N: usize> From<[FourCc; N]> for Removal {
+    fn from(names: [FourCc; N]) -> Self {
+        Self { remove: names.into_iter().collect(), ..Self::default() }
+    }
+}
+
+impl ContainerFile {
+    /// Removes parts. This fails only where debug data cannot be taken out of a part that stays.
+    pub fn remove(&mut self, removal: &Removal) -> Result<()> {
+        let mut kept = Vec::with_capacity(self.slots.len() + 1);
+        for slot in self.slots.iter().filter(|slot| !removal.removes(slot.name)) {
+            let stripped = match removal.strips_inside(slot.name) {
+                true => self.naming_file(symbols::strip_part(self.view(slot), self.hash_policy))?,
+                false => Stripped::Kept,
+            };
+            match stripped {
+                Stripped::Kept => kept.push(slot.clone()),
+                Stripped::Removed => {}
+                Stripped::Rewritten(data) => {
+                    kept.push(Slot { name: slot.name, data: Data::New(data.into()) })
+                }
+            }
+        }
+        self.slots = kept;
+        Ok(())
+    }
+}

@@ -1,0 +1,375 @@
+//! Stages outputs: each is written beside its target, where it waits for [`commit`](super::commit).
+
+use std::borrow::Cow;
+use std::fs::{self, File, FileTimes, Metadata};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use tempfile::TempPath;
+
+use super::commit::{Staged, Temporary};
+use super::fresh_dir::FreshDir;
+use super::platform::{self, Stamp};
+use super::source::{Access, BLOCK_SIZE, Opened};
+use super::{Cancel, STANDARD_STREAM, directory_of, temporary_names};
+use crate::error::{Error, Result};
+
+/// The bytes of an output.
+pub(crate) trait Content {
+    /// The bytes, if they are at hand.
+    fn as_bytes(&self) -> Option<&[u8]> {
+        None
+    }
+
+    fn write_to(&self, out: &mut dyn Write) -> Result<()>;
+
+    /// A file can be patched afterwards, which may save a pass.
+    fn write_to_file(&self, out: &mut Output<'_, File>) -> Result<()> {
+        self.write_to(out)
+    }
+}
+
+impl Content for &[u8] {
+    fn as_bytes(&self) -> Option<&[u8]> {
+        Some(self)
+    }
+
+    fn write_to(&self, out: &mut dyn Write) -> Result<()> {
+        Ok(out.write_all(self)?)
+    }
+}
+
+/// Content that a function writes.
+pub(crate) struct Generated<F>(pub F);
+
+impl<F: Fn(&mut dyn Write) -> Result<()>> Content for Generated<F> {
+    fn write_to(&self, out: &mut dyn Write) -> Result<()> {
+        let mut out = BufWriter::with_capacity(BLOCK_SIZE, out);
+        (self.0)(&mut out)?;
+        Ok(out.flush()?)
+    }
+}
+
+/// A writer whose errors name its target, and that stops when the run is cancelled.
+pub(crate) struct Output<'a, W> {
+    writer: &'a mut W,
+    target: &'a Path,
+    cancel: &'a Cancel,
+}
+
+impl<W> Output<'_, W> {
+    fn name(&self, cause: io::Error) -> io::Error {
+        io::Error::new(cause.kind(), write_failed(self.target, &cause).message())
+    }
+}
+
+impl<W: Write> Write for Output<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.cancel.check().map_err(io::Error::other)?;
+        self.writer.write(bytes).map_err(|cause| self.name(cause))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|cause| self.name(cause))
+    }
+}
+
+impl<W: io::Seek> io::Seek for Output<'_, W> {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.writer.seek(to).map_err(|cause| self.name(cause))
+    }
+}
+
+pub(super) fn write_failed(target: &Path, cause: &io::Error) -> Error {
+    Error::io("write", if is_stdout(target) { Path::new("stdout") } else { target }, cause)
+}
+
+/// Who chose an output's name, which decides how much is taken for granted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The input itself. A link is followed, and the file must not have changed meanwhile.
+    InPlace,
+    /// The user's OUTPUT. A link is followed, and its directory must exist.
+    Output,
+    /// The user's side file. A link is followed, and directories are made.
+    Side,
+    /// Our name in the user's directory. A link is replaced, since it may lead anywhere.
+    Derived,
+}
+
+/// Which dates an output gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dates {
+    /// The time of writing.
+    #[default]
+    Now,
+    /// The input's.
+    Preserve,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    pub path: &'a Path,
+    pub role: Role,
+    /// The file that the output is made from.
+    pub input: Option<&'a Metadata>,
+    pub dates: Dates,
+}
+
+/// Whether outputs reach the disk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effect {
+    /// They do.
+    #[default]
+    Write,
+    /// They are made, compared with what is there, and dropped.
+    DryRun,
+}
+
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    [STANDARD_STREAM, "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
+        .iter()
+        .any(|name| path.as_os_str() == *name)
+}
+
+/// Whether `path` is written to instead of replaced: stdout, a device or a pipe.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    is_stdout(path)
+        || platform::is_device_name(path)
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
+/// The name that `path` leads to, even if no file is there yet.
+pub(crate) fn follow_links(path: &Path) -> Cow<'_, Path> {
+    /// As in Linux. A loop is reported when the result is opened.
+    const MAX_LINKS: usize = 40;
+    let mut path = Cow::Borrowed(path);
+    for _ in 0..MAX_LINKS {
+        let Ok(next) = fs::read_link(&path) else { break };
+        path = directory_of(&path).join(next).into();
+    }
+    path
+}
+
+pub(crate) struct Sink {
+    effect: Effect,
+    cancel: Cancel,
+    fresh: Option<FreshDir>,
+}
+
+/// What lies at a target.
+enum Existing<'a> {
+    Nothing(Cow<'a, Path>),
+    File(Cow<'a, Path>, Metadata),
+    Stream,
+}
+
+impl Sink {
+    pub fn new(effect: Effect, cancel: Cancel) -> Self {
+        Self { effect, cancel, fresh: None }
+    }
+
+    /// If `directory` is new or empty, its files appear together, at [`finish`](Self::finish).
+    pub fn stage_whole(&mut self, directory: &Path) {
+        if self.effect == Effect::Write {
+            self.cancel.before_temporary_file();
+            self.fresh = FreshDir::begin(directory);
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let Some(fresh) = self.fresh else { return Ok(()) };
+        fresh.publish().map_err(|cause| write_failed(fresh.target(), &cause))
+    }
+
+    /// Stages `content`, unless the target holds it already. A stream is written at once.
+    pub fn stage(&self, target: Target<'_>, content: &dyn Content) -> Result<Staged> {
+        let failed = |cause| write_failed(target.path, &cause);
+        if let Some(path) = self.fresh.as_ref().and_then(|fresh| fresh.staging_path(target.path)) {
+            let mut file = with_directories(&path, || platform::create_new(&path, target.input))
+                .map_err(failed)?;
+            let guard = TempPath::try_from_path(path).map_err(failed)?;
+            self.fill(&mut file, target, content)?;
+            return Ok(Staged::InFreshDir(guard));
+        }
+        let (path, replaced) = match probe(target).map_err(failed)? {
+            Existing::Stream => return self.write_stream(target.path, content),
+            Existing::Nothing(path) => (path, None),
+            Existing::File(path, metadata) => (path, Some(metadata)),
+        };
+        if let Some(replaced) = &replaced {
+            let is_read_only = replaced.permissions().readonly();
+            // Generated content is otherwise compared once it is written, which saves making it twice.
+            let compare_now =
+                content.as_bytes().is_some() || is_read_only || self.effect == Effect::DryRun;
+            if compare_now && holds(&path, replaced, content)? {
+                return Ok(Staged::Unchanged);
+            }
+            if is_read_only {
+                let path = target.path.display();
+                return Err(Error::refused(format!(
+                    "cannot write {path}: it is read-only; check it out, or make it writable"
+                )));
+            }
+        }
+        if self.effect == Effect::DryRun {
+            return content.write_to(&mut io::sink()).map(|()| Staged::Done);
+        }
+        let temporary = self.write_beside(&path, target, replaced.as_ref(), content)?;
+        if replaced.is_some() && content.as_bytes().is_none() && same_contents(&temporary, &path) {
+            return Ok(Staged::Unchanged);
+        }
+        let expected = target.input.filter(|_| target.role == Role::InPlace).map(Stamp::of);
+        Ok(Staged::Beside(Temporary { path: temporary, target: path.into_owned(), expected }))
+    }
+
+    /// Stages `content` beside a target whose final name is not settled yet. `None` in a dry run.
+    pub fn stage_unnamed(
+        &self,
+        target: Target<'_>,
+        content: &dyn Content,
+    ) -> Result<Option<TempPath>> {
+        (self.effect == Effect::Write)
+            .then(|| self.write_beside(target.path, target, None, content))
+            .transpose()
+    }
+
+    fn write_beside(
+        &self,
+        path: &Path,
+        target: Target<'_>,
+        replaced: Option<&Metadata>,
+        content: &dyn Content,
+    ) -> Result<TempPath> {
+        let failed = |cause| write_failed(target.path, &cause);
+        self.cancel.before_temporary_file();
+        let create = || {
+            temporary_names()
+                .make_in(directory_of(path), |name| platform::create_new(name, target.input))
+        };
+        let created = match target.role {
+            Role::InPlace | Role::Output => create(),
+            Role::Side | Role::Derived => with_directories(path, create),
+        };
+        let (mut file, temporary) = created.map_err(failed)?.into_parts();
+        if let Some(replaced) = replaced {
+            platform::inherit(&file, replaced).map_err(failed)?;
+        }
+        self.fill(&mut file, target, content)?;
+        Ok(temporary)
+    }
+
+    fn fill(&self, file: &mut File, target: Target<'_>, content: &dyn Content) -> Result<()> {
+        content.write_to_file(&mut Output {
+            writer: file,
+            target: target.path,
+            cancel: &self.cancel,
+        })?;
+        if let (Dates::Preserve, Some(input)) = (target.dates, target.input) {
+            let times =
+                FileTimes::new().set_accessed(input.accessed()?).set_modified(input.modified()?);
+            file.set_times(times).map_err(|cause| write_failed(target.path, &cause))?;
+        }
+        Ok(())
+    }
+
+    fn write_stream(&self, target: &Path, content: &dyn Content) -> Result<Staged> {
+        let mut writer: Box<dyn Write> = match self.effect {
+            Effect::DryRun => Box::new(io::sink()),
+            Effect::Write if is_stdout(target) => Box::new(io::stdout().lock()),
+            Effect::Write => {
+                let opened = File::options().write(true).append(cfg!(unix)).open(target);
+                Box::new(opened.map_err(|cause| write_failed(target, &cause))?)
+            }
+        };
+        let mut output = Output { writer: &mut writer, target, cancel: &self.cancel };
+        content.write_to(&mut output)?;
+        output.flush()?;
+        Ok(Staged::Done)
+    }
+}
+
+fn probe(target: Target<'_>) -> io::Result<Existing<'_>> {
+    let mut path = Cow::Borrowed(target.path);
+    if target.role != Role::Derived && (is_stdout(&path) || platform::is_device_name(&path)) {
+        return Ok(Existing::Stream);
+    }
+    let mut found = fs::symlink_metadata(&path);
+    if found.as_ref().is_ok_and(Metadata::is_symlink) {
+        if target.role == Role::Derived {
+            return Ok(Existing::Nothing(path));
+        }
+        found = fs::metadata(&path);
+        path = follow_links(target.path);
+    }
+    match found {
+        Ok(metadata) if metadata.is_file() => Ok(Existing::File(path, metadata)),
+        Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(_) if matches!(target.role, Role::Output | Role::Side) => Ok(Existing::Stream),
+        Ok(_) => Err(io::Error::other("it is not a regular file")),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Existing::Nothing(path)),
+        Err(cause) => Err(cause),
+    }
+}
+
+/// Runs `create`, and again after making the directories above `path` if they were missing.
+pub(super) fn with_directories<T>(
+    path: &Path,
+    create: impl Fn() -> io::Result<T>,
+) -> io::Result<T> {
+    match create() {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(directory_of(path))?;
+            create()
+        }
+        result => result,
+    }
+}
+
+/// Whether the file at `path` holds `content`. One that cannot be read does not.
+pub(crate) fn holds(path: &Path, metadata: &Metadata, content: &dyn Content) -> Result<bool> {
+    if content.as_bytes().is_some_and(|bytes| bytes.len() as u64 != metadata.len()) {
+        return Ok(false);
+    }
+    let Ok(file) = File::open(path) else { return Ok(false) };
+    let mut comparison = Comparison { file: Some(file), left: metadata.len(), buffer: Vec::new() };
+    content.write_to(&mut comparison)?;
+    Ok(comparison.file.is_some() && comparison.left == 0)
+}
+
+/// Whether two files hold the same bytes.
+pub(super) fn same_contents(ours: &Path, other: &Path) -> bool {
+    let compare = || {
+        let (ours, metadata) = (Opened::new(ours, Access::Whole)?.load()?, fs::metadata(other)?);
+        let content = Generated(|out: &mut dyn Write| {
+            ours.visit(0..ours.len(), |block| Ok(out.write_all(block)?))
+        });
+        Ok::<_, Error>(ours.len() as u64 == metadata.len() && holds(other, &metadata, &content)?)
+    };
+    compare().unwrap_or(false)
+}
+
+/// Compares what is written to it with a file.
+struct Comparison {
+    /// `None` once a byte differed.
+    file: Option<File>,
+    left: u64,
+    buffer: Vec<u8>,
+}
+
+impl Write for Comparison {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let Some(file) = &mut self.file else { return Ok(bytes.len()) };
+        let block = &bytes[..bytes.len().min(BLOCK_SIZE)];
+        self.buffer.resize(block.len(), 0);
+        if io::Read::read_exact(file, &mut self.buffer).is_err() || self.buffer != block {
+            self.file = None;
+        }
+        self.left = self.left.saturating_sub(block.len() as u64);
+        Ok(block.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,289 @@
+//! Expands files, directories and globs into a list of inputs.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::place::{Place, Places, real_path};
+use crate::error::{Error, ErrorKind, Result};
+use crate::io::sink::follow_links;
+use crate::io::{STANDARD_STREAM, TEMPORARY_SUFFIX};
+
+/// What an operand of the command names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    /// One file, which need not exist, or `-`.
+    File,
+    /// A directory, to be walked.
+    Directory,
+    /// A pattern. Windows shells leave those to the program.
+    Glob,
+}
+
+impl Operand {
+    /// A path that exists is never a glob, whatever its characters.
+    pub fn of(path: &Path) -> Self {
+        // Brackets are common in names, so they alone make a glob only if it matches.
+        let is_pattern = |text: &str| {
+            text.trim_start_matches(r"\\?\").contains(['*', '?'])
+                || text.contains('[')
+                    && glob::glob(text).is_ok_and(|mut matches| matches.next().is_some())
+        };
+        match fs::metadata(path) {
+            _ if path.as_os_str() == STANDARD_STREAM => Self::File,
+            Ok(metadata) if metadata.is_dir() => Self::Directory,
+            Err(_) if path.to_str().is_some_and(is_pattern) && !path.is_symlink() => Self::Glob,
+            _ => Self::File,
+        }
+    }
+}
+
+/// One file of a batch.
+#[derive(Clone, Debug)]
+pub struct Input {
+    path: PathBuf,
+    origin: Origin,
+    link: Link,
+    /// Why the walk could not use it.
+    fault: Option<Error>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Origin {
+    Named,
+    /// Found this many levels below a directory operand.
+    Walked(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Link {
+    No,
+    Maybe,
+    /// A pipe, socket or device in a tree. Opening it could block for ever.
+    Special,
+}
+
+impl Input {
+    /// A file that the user named.
+    pub fn named(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), origin: Origin::Named, link: Link::Maybe, fault: None }
+    }
+
+    /// The path to open.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The path below its directory operand, or the name of a file operand.
+    pub fn relative(&self) -> &Path {
+        let depth = match self.origin {
+            Origin::Named => 1,
+            Origin::Walked(depth) => depth,
+        };
+        let root = self.path.ancestors().nth(depth).unwrap_or(Path::new(""));
+        self.path.strip_prefix(root).unwrap_or(&self.path)
+    }
+
+    /// Whether it was named, or matched by a glob, and not found in a directory.
+    pub fn is_named(&self) -> bool {
+        matches!(self.origin, Origin::Named)
+    }
+
+    pub(crate) fn has_extension(&self, extension: &str) -> bool {
+        self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    }
+
+    pub(crate) fn is_special(&self) -> bool {
+        self.link == Link::Special
+    }
+
+    pub(crate) fn fault(&self) -> Result<()> {
+        self.fault.clone().map_or(Ok(()), Err)
+    }
+
+    /// The directory entry that holds its bytes.
+    pub(crate) fn place(&self, places: &mut Places) -> Place {
+        match self.link {
+            Link::Maybe => places.of(&follow_links(&self.path)),
+            Link::No | Link::Special => places.of(&self.path),
+        }
+    }
+}
+
+/// The files that some operands name, in order: directories sorted, and each file once.
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    files: Vec<Input>,
+    is_single_file: bool,
+}
+
+impl Inputs {
+    /// Expands files, directories and globs. What cannot be read fails later, as that input.
+    pub fn expand(operands: &[impl AsRef<Path>]) -> Self {
+        Walk::default().expand(operands)
+    }
+
+    /// As [`expand`](Self::expand), but a file that links give two names is there under both.
+    pub(crate) fn every_name(root: &Path) -> Self {
+        Walk::new(std::iter::empty(), Aliases::Keep).expand(&[root])
+    }
+
+    /// The files.
+    pub fn files(&self) -> &[Input] {
+        &self.files
+    }
+
+    /// Whether the operands were one plain file, and not just happened to yield one.
+    pub fn is_single_file(&self) -> bool {
+        self.is_single_file
+    }
+}
+
+/// What becomes of a file that links give a second name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Aliases {
+    /// It is one input.
+    #[default]
+    Merge,
+    /// Each name is an input, so that an output tree has every name that the input tree has.
+    Keep,
+}
+
+#[derive(Default)]
+pub(crate) struct Walk {
+    /// Real paths of directories that the run writes to.
+    excluded: Vec<PathBuf>,
+    aliases: Aliases,
+    files: Vec<Input>,
+    places: Places,
+    seen: HashSet<Place>,
+}
+
+impl Walk {
+    pub fn new<'a>(excluded: impl Iterator<Item = &'a Path>, aliases: Aliases) -> Self {
+        Self { excluded: excluded.map(real_path).collect(), aliases, ..Self::default() }
+    }
+
+    pub fn expand(mut self, operands: &[impl AsRef<Path>]) -> Inputs {
+        for operand in operands {
+            let path = operand.as_ref();
+            match Operand::of(path) {
+                Operand::File if operands.len() == 1 => {
+                    return Inputs { files: vec![Input::named(path)], is_single_file: true };
+                }
+                Operand::File => self.add_named(path),
+                Operand::Directory => self.add_directory(path),
+                Operand::Glob => self.add_glob(path),
+            }
+        }
+        Inputs { files: self.files, is_single_file: false }
+    }
+
+    fn add(&mut self, input: Input, as_spelt: impl FnOnce(&Input) -> PathBuf) {
+        let place = match self.aliases {
+            Aliases::Merge => input.place(&mut self.places),
+            Aliases::Keep => self.places.as_spelt(&as_spelt(&input)),
+        };
+        if self.seen.insert(place) {
+            self.files.push(input);
+        }
+    }
+
+    fn add_named(&mut self, path: &Path) {
+        let directory = crate::io::directory_of(path);
+        self.add(Input::named(path), |input| real_path(directory).join(input.relative()));
+    }
+
+    fn add_fault(&mut self, path: &Path, fault: Error) {
+        self.files.push(Input { fault: Some(fault), ..Input::named(path) });
+    }
+
+    fn add_directory(&mut self, root: &Path) {
+        let real_root = real_path(root);
+        let mut entries =
+            WalkDir::new(root).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                // The files behind a link to a directory above are reached anyway.
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) => {
+                    let path = error.path().unwrap_or(root).to_owned();
+                    let fault = error
+                        .into_io_error()
+                        .unwrap_or_else(|| std::io::Error::other("cannot be listed"));
+                    self.add_fault(&path, fault.into());
+                    continue;
+                }
+            };
+            let is_temporary =
+                entry.file_name().as_encoded_bytes().ends_with(TEMPORARY_SUFFIX.as_bytes());
+            if entry.file_type().is_dir() {
+                if is_temporary || self.is_excluded(entry.path(), &real_root) {
+                    entries.skip_current_dir();
+                }
+            } else if !is_temporary {
+                let link = match (entry.file_type().is_file(), entry.path_is_symlink()) {
+                    (false, _) => Link::Special,
+                    (true, true) => Link::Maybe,
+                    (true, false) => Link::No,
+                };
+                let origin = Origin::Walked(entry.depth());
+                let input = Input { path: entry.into_path(), origin, link, fault: None };
+                self.add(input, |input| real_root.join(input.relative()));
+            }
+        }
+    }
+
+    /// An output directory that holds the operand itself excludes nothing.
+    fn is_excluded(&self, path: &Path, real_root: &Path) -> bool {
+        let mut below_root =
+            self.excluded.iter().filter(|excluded| !real_root.starts_with(excluded)).peekable();
+        below_root.peek().is_some() && {
+            let real = real_path(path);
+            below_root.any(|excluded| real.starts_with(excluded))
+        }
+    }
+
+    fn add_glob(&mut self, pattern: &Path) {
+        let options = glob::MatchOptions {
+            case_sensitive: !cfg!(windows),
+            // As in a shell. This also keeps temporary files out.
+            require_literal_leading_dot: true,
+            ..glob::MatchOptions::new()
+        };
+        let missing =
+            |message: String| Error::new(ErrorKind::Io(std::io::ErrorKind::NotFound), message);
+        let matches = match glob::glob_with(&pattern.to_string_lossy(), options) {
+            Ok(matches) => matches,
+            Err(cause) => {
+                return self.add_fault(
+                    pattern,
+                    missing(format!("no such file, and no valid glob: {}", cause.msg)),
+                );
+            }
+        };
+        let fixed = pattern.ancestors().find(|above| above.exists()).unwrap_or(Path::new(""));
+        let real_root = real_path(fixed);
+        let mut matches = matches.peekable();
+        if matches.peek().is_none() {
+            self.add_fault(
+                pattern,
+                missing("no such file, and no file matches it as a glob".into()),
+            );
+        }
+        for found in matches {
+            match found {
+                Ok(path) if self.is_excluded(&path, &real_root) => {}
+                Ok(path) if path.is_dir() => self.add_directory(&path),
+                Ok(path) => self.add_named(&path),
+                Err(error) => {
+                    let path = error.path().to_owned();
+                    self.add_fault(&path, std::io::Error::from(error).into());
+                }
+            }
+        }
+    }
+}
