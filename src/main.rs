@@ -1,1 +1,9 @@
-fn main() {}
+//! The `dxobjcopy` command.
+
+mod cli;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    cli::main()
+}

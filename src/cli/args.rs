@@ -1,0 +1,295 @@
+//! The options as they are typed. Help, the man page and completions all come from here.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Parser, ValueEnum, ValueHint};
+use clap_lex::OsStrExt;
+use dxobjcopy::FourCc;
+use dxobjcopy::check::Rule;
+
+pub const EXAMPLES: &[(&str, &str)] = &[
+    ("Stamp one shader", "dxobjcopy --add-priv build-id.bin in.dxil out.dxil"),
+    ("Read the stamp back", "dxobjcopy --dump-section=PRIV=out.bin out.dxil"),
+    ("List the parts", "dxobjcopy --list out.dxil"),
+    (
+        "Strip and stamp a tree",
+        "dxobjcopy --strip-all --add-priv build-id.bin --out-dir ship build",
+    ),
+    (
+        "Keep the symbols, and a manifest",
+        "dxobjcopy --split-debug symbols --out-dir ship build --json",
+    ),
+    ("Check a tree before it ships", "dxobjcopy --check --shipping ship"),
+];
+
+pub const EXIT_STATUS: &[(&str, &str)] = &[
+    ("0", "Success. With --diff: no difference"),
+    ("1", "A file failed, or --check found an error. With --diff: a difference"),
+    ("2", "Wrong usage. With --diff: any trouble"),
+];
+
+pub const NOTES: &[&str] = &[
+    "Any edit changes the container hash, which shader caches use as a key and crash dumps as a name.\n\
+     The manifest of --json leads from the new hash to the old one.",
+    "Names inside bitcode survive stripping: those of entry points, functions and types, and often\n\
+     those of resources.",
+    "Edits apply in one order, whatever the order of the options: dump and extract, remove, add,\n\
+     update, rename.",
+    "In the path of a side file or a blob, {path}, {name} and {stem} stand for the input's relative\n\
+     path, its file name, and that name without its extension.",
+];
+
+/// The end of `--help`.
+pub struct Epilogue;
+
+impl std::fmt::Display for Epilogue {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        writeln!(f, "Examples:")?;
+        EXAMPLES.iter().try_for_each(|(what, command)| writeln!(f, "  {what}:\n    {command}"))?;
+        writeln!(f, "\nExit status:")?;
+        EXIT_STATUS.iter().try_for_each(|(code, meaning)| writeln!(f, "  {code}  {meaning}"))?;
+        NOTES.iter().try_for_each(|note| write!(f, "\n{note}\n"))
+    }
+}
+
+const READ: &str = "Reading (every operand is an input)";
+const SIDE: &str = "Side outputs";
+const REMOVE: &str = "Removing parts";
+const SET: &str = "Setting parts";
+const OUTPUT: &str = "Output";
+
+/// List, dump, add, replace and strip the parts of DirectX shader containers (DXBC and DXIL)
+#[derive(Debug, Parser)]
+#[command(
+    name = "dxobjcopy",
+    bin_name = "dxobjcopy",
+    version,
+    override_usage = "dxobjcopy [OPTIONS] INPUT [OUTPUT]\n       \
+                      dxobjcopy [OPTIONS] --out-dir DIR|--in-place INPUT...\n       \
+                      dxobjcopy --list|--show|--summary|--check|--scan [OPTIONS] INPUT...\n       \
+                      dxobjcopy --diff [OPTIONS] A B",
+    after_help = Epilogue.to_string(),
+    arg_required_else_help = true,
+    args_override_self = true
+)]
+pub struct Args {
+    /// Files, directories or globs. Without OUTPUT, INPUT is edited in place. `-` is stdin or stdout,
+    /// and @FILE stands for the words in FILE
+    #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    pub operands: Vec<PathBuf>,
+
+    /// List stage, shader model, hash and parts
+    #[arg(long, help_heading = READ)]
+    pub list: bool,
+    /// Report what every part holds; -j picks parts
+    #[arg(long, help_heading = READ)]
+    pub show: bool,
+    /// Total up where the inputs' bytes go
+    #[arg(long, help_heading = READ)]
+    pub summary: bool,
+    /// Check by these rules, or by all but shipping
+    #[arg(long, value_name = "RULE", num_args = 0..=1, require_equals = true, value_delimiter = ',',
+          ignore_case = true, value_parser = rule(), help_heading = READ)]
+    pub check: Option<Vec<Rule>>,
+    /// With --check, also fail on debug data, source text and bypass hashes
+    #[arg(long, help_heading = READ)]
+    pub shipping: bool,
+    /// Compare two files or two trees, part by part
+    #[arg(long, help_heading = READ)]
+    pub diff: bool,
+    /// With --diff, leave out these parts, and the container hash and offsets
+    #[arg(long, value_name = "PATTERN", help_heading = READ)]
+    pub ignore_section: Vec<String>,
+    /// Find containers inside any file; --out-dir writes them out
+    #[arg(long, help_heading = READ)]
+    pub scan: bool,
+
+    /// Write a part's bytes to FILE. DXIL, ILDB and DXC's STAT come out as bitcode
+    #[arg(long, value_name = "NAME=FILE", value_parser = part_and_file(), help_heading = SIDE)]
+    pub dump_section: Vec<(FourCc, PathBuf)>,
+    /// Keep the program header in those dumps
+    #[arg(long, help_heading = SIDE)]
+    pub raw: bool,
+    /// Write a container of that one part to FILE
+    #[arg(long, value_name = "NAME=FILE", value_parser = part_and_file(), help_heading = SIDE)]
+    pub extract_section: Vec<(FourCc, PathBuf)>,
+    /// Write a container of the root signature alone to FILE
+    #[arg(long, value_name = "FILE", help_heading = SIDE)]
+    pub extract_root_signature: Vec<PathBuf>,
+    /// Write the HLSL files and compiler arguments of a shader or a PDB into DIR
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = SIDE)]
+    pub extract_sources: Option<PathBuf>,
+    /// Move the debug data into DIR, under the shader's debug name
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = SIDE)]
+    pub split_debug: Option<PathBuf>,
+    /// What --split-debug and --only-keep-debug write [default: pdb]
+    #[arg(long, value_name = "FORM", ignore_case = true, help_heading = SIDE)]
+    pub symbols: Option<SymbolsArg>,
+
+    /// Remove the parts that match; no effect beside -j
+    #[arg(short = 'R', long, value_name = "PATTERN", help_heading = REMOVE)]
+    pub remove_section: Vec<String>,
+    /// Keep only the parts that match
+    #[arg(short = 'j', long, value_name = "PATTERN", help_heading = REMOVE)]
+    pub only_section: Vec<String>,
+    /// Keep the parts that match, despite -R, -j and every strip
+    #[arg(long, value_name = "PATTERN", help_heading = REMOVE)]
+    pub keep_section: Vec<String>,
+    /// Patterns are regular expressions that match whole names
+    #[arg(long, conflicts_with = "wildcard", help_heading = REMOVE)]
+    pub regex: bool,
+    /// Patterns are globs, where a leading ! excludes. This is the default
+    #[arg(short = 'w', long, help_heading = REMOVE)]
+    pub wildcard: bool,
+    /// Remove debug information and source text. ILDN and HASH stay
+    #[arg(short = 'g', long, help_heading = REMOVE)]
+    pub strip_debug: bool,
+    /// Remove RDEF and STAT
+    #[arg(long, help_heading = REMOVE)]
+    pub strip_reflect: bool,
+    /// Both --strip-debug and --strip-reflect
+    #[arg(short = 'S', long, help_heading = REMOVE)]
+    pub strip_all: bool,
+    /// Remove PRIV
+    #[arg(long, help_heading = REMOVE)]
+    pub strip_priv: bool,
+    /// Remove RTS0
+    #[arg(long, help_heading = REMOVE)]
+    pub strip_root_signature: bool,
+
+    /// Add or replace PRIV. Overwriting a PDB, a container or a RenderDoc path needs --strip-priv
+    #[arg(long, value_name = "FILE", help_heading = SET)]
+    pub add_priv: Vec<PathBuf>,
+    /// Add a part
+    #[arg(long, value_name = "NAME=FILE", value_parser = part_and_file(), help_heading = SET)]
+    pub add_section: Vec<(FourCc, PathBuf)>,
+    /// Give a part new contents. Bare bitcode gets the old program header
+    #[arg(long, value_name = "NAME=FILE", value_parser = part_and_file(), help_heading = SET)]
+    pub update_section: Vec<(FourCc, PathBuf)>,
+    /// Rename a part
+    #[arg(long, value_name = "OLD=NEW", value_parser = old_and_new, help_heading = SET)]
+    pub rename_section: Vec<(FourCc, FourCc)>,
+    /// Store the name of the PDB in ILDN. {hash} is the shader hash
+    #[arg(long, value_name = "NAME", help_heading = SET)]
+    pub set_debug_name: Vec<String>,
+    /// Store in PRIV where RenderDoc finds the symbols. {hash} is the shader hash
+    #[arg(long, value_name = "PATH", help_heading = SET)]
+    pub set_renderdoc_path: Vec<String>,
+    /// The container hash to write; auto keeps the input's kind. Alone, it signs [default: auto]
+    #[arg(long, value_name = "KIND", ignore_case = true, help_heading = SET)]
+    pub hash: Option<HashArg>,
+    /// Edit a file whose hash is wrong. Alone, it repairs the hash
+    #[arg(long, help_heading = SET)]
+    pub ignore_hash: bool,
+
+    /// Write each result into DIR, at its relative path
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, conflicts_with = "in_place", help_heading = OUTPUT)]
+    pub out_dir: Option<PathBuf>,
+    /// Edit every input where it is
+    #[arg(long, help_heading = OUTPUT)]
+    pub in_place: bool,
+    /// The form of OUTPUT. YAML goes to stdout without one [default: container]
+    #[arg(short = 'O', long, value_name = "FORMAT", ignore_case = true, help_heading = OUTPUT)]
+    pub output_target: Option<FormatArg>,
+    /// Write the input's debug data to OUTPUT, as a PDB
+    #[arg(long, conflicts_with = "output_target", help_heading = OUTPUT)]
+    pub only_keep_debug: bool,
+    /// Print one JSON object a line; on an edit, a manifest
+    #[arg(long, help_heading = OUTPUT)]
+    pub json: bool,
+    /// Do everything but write
+    #[arg(long, help_heading = OUTPUT)]
+    pub dry_run: bool,
+    /// Give the output the input's dates
+    #[arg(short = 'p', long, help_heading = OUTPUT)]
+    pub preserve_dates: bool,
+    /// Do not wait for the disk before an input is replaced
+    #[arg(long, help_heading = OUTPUT)]
+    pub no_sync: bool,
+
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Which document of a YAML input to build [default: 1]
+    #[arg(long, value_name = "N")]
+    pub docnum: Option<NonZeroUsize>,
+    /// Print the man page, or completions for a shell
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    pub generate: Option<Generate>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum HashArg {
+    Auto,
+    Retail,
+    Debug,
+    Zero,
+    Bypass,
+    PreviewBypass,
+    Keep,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum FormatArg {
+    Container,
+    Yaml,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum SymbolsArg {
+    Pdb,
+    Container,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Generate {
+    Man,
+    Bash,
+    Zsh,
+    Fish,
+    Powershell,
+}
+
+fn rule() -> impl TypedValueParser<Value = Rule> {
+    PossibleValuesParser::new(Rule::ALL.map(Rule::name))
+        .try_map(|name| name.to_ascii_lowercase().parse::<Rule>())
+}
+
+/// Splits at the first `=`, so that the file may hold more.
+fn part_and_file() -> impl TypedValueParser<Value = (FourCc, PathBuf)> {
+    OsStringValueParser::new().try_map(|text: OsString| -> anyhow::Result<_> {
+        match text.split_once("=") {
+            Some((name, file)) if !file.is_empty() => {
+                Ok((name.to_string_lossy().parse()?, file.into()))
+            }
+            _ => anyhow::bail!("expected NAME=FILE"),
+        }
+    })
+}
+
+fn old_and_new(text: &str) -> anyhow::Result<(FourCc, FourCc)> {
+    let (old, new) = text.split_once('=').ok_or_else(|| anyhow::anyhow!("expected OLD=NEW"))?;
+    Ok((old.parse()?, new.parse()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_may_have_a_drive_letter_and_more_equals_signs() {
+        let args =
+            Args::try_parse_from(["dxobjcopy", r"--dump-section=PRIV=C:\a=b.bin", "in"]).unwrap();
+        assert_eq!(args.dump_section, [(FourCc::PRIV, PathBuf::from(r"C:\a=b.bin"))]);
+    }
+
+    #[test]
+    fn the_examples_parse() {
+        for (_, example) in EXAMPLES {
+            Args::try_parse_from(example.split(' ')).unwrap();
+        }
+    }
+}

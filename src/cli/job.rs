@@ -1,0 +1,206 @@
+//! From arguments to a copy job and its inputs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use dxobjcopy::copy::{CopyJob, Dates, Destination, Effect, OutputFormat, SideKind, SideOutput};
+use dxobjcopy::edit::{Edits, Form, Private, Removal, Strip};
+use dxobjcopy::hash::HashKind;
+use dxobjcopy::io::{Blob, Durability, STANDARD_STREAM};
+use dxobjcopy::paths::{Operand, Template};
+use dxobjcopy::pattern::{Patterns, Syntax};
+use dxobjcopy::seal::{HashPolicy, NewHash, WrongHash};
+use dxobjcopy::symbols::SymbolsFormat;
+use dxobjcopy::{FourCc, Result};
+
+use super::args::{Args, FormatArg, HashArg, SymbolsArg};
+use super::usage;
+
+impl Args {
+    pub fn patterns(&self, patterns: &[String]) -> Result<Patterns> {
+        Patterns::new(patterns, if self.regex { Syntax::Regex } else { Syntax::Glob })
+    }
+
+    pub fn effect(&self) -> Effect {
+        if self.dry_run { Effect::DryRun } else { Effect::Write }
+    }
+
+    /// The job, and the operands that are its inputs.
+    pub fn copy_job(&self) -> Result<(CopyJob, &[PathBuf])> {
+        let mut job = CopyJob {
+            side_outputs: self.side_outputs(),
+            sources: self.extract_sources.as_ref().map(Template::from),
+            split_debug: self.split_debug.clone(),
+            symbols_format: match self.symbols {
+                Some(SymbolsArg::Container) => SymbolsFormat::Container,
+                Some(SymbolsArg::Pdb) | None => SymbolsFormat::Pdb,
+            },
+            edits: self.edits()?,
+            format: match self.output_target {
+                _ if self.only_keep_debug => OutputFormat::Symbols,
+                Some(FormatArg::Yaml) => OutputFormat::Yaml,
+                Some(FormatArg::Container) | None => OutputFormat::Container,
+            },
+            destination: Destination::None,
+            document: self.docnum,
+            dates: if self.preserve_dates { Dates::Preserve } else { Dates::Now },
+            durability: if self.no_sync { Durability::NoSync } else { Durability::Sync },
+            effect: self.effect(),
+        };
+        let inputs;
+        (job.destination, inputs) = self.destination(&job)?;
+
+        let has_stream = self.operands.iter().any(|operand| operand == Path::new(STANDARD_STREAM));
+        let contradictions = [
+            (self.raw && self.dump_section.is_empty(), "--raw needs --dump-section"),
+            (
+                self.symbols.is_some() && self.split_debug.is_none() && !self.only_keep_debug,
+                "--symbols needs --split-debug or --only-keep-debug",
+            ),
+            (
+                self.only_keep_debug && job.is_edit(),
+                "--only-keep-debug cannot be used with an edit",
+            ),
+            (self.preserve_dates && has_stream, "--preserve-dates needs files, not -"),
+            (
+                self.json && job.stdout_outputs() > 0,
+                "two outputs go to stdout: the manifest of --json is one",
+            ),
+        ];
+        match contradictions.into_iter().find(|(holds, _)| *holds) {
+            Some((_, message)) => Err(usage(message)),
+            None => Ok((job, inputs)),
+        }
+    }
+
+    fn side_outputs(&self) -> Vec<SideOutput> {
+        let dump = SideKind::Dump(if self.raw { Form::Raw } else { Form::Bitcode });
+        let dumps = self.dump_section.iter().map(|(part, path)| (*part, dump, path));
+        let extracts =
+            self.extract_section.iter().map(|(part, path)| (*part, SideKind::Extract, path));
+        let signatures =
+            self.extract_root_signature.iter().map(|path| (FourCc::RTS0, SideKind::Extract, path));
+        dumps
+            .chain(extracts)
+            .chain(signatures)
+            .map(|(part, kind, path)| SideOutput { part, kind, path: path.into() })
+            .collect()
+    }
+
+    fn edits(&self) -> Result<Edits> {
+        let strips = [
+            (self.strip_debug || self.strip_all, Strip::Debug),
+            (self.strip_reflect || self.strip_all, Strip::Reflection),
+            (self.strip_priv, Strip::Private),
+            (self.strip_root_signature, Strip::RootSignature),
+        ];
+        let files = |pairs: &[(FourCc, PathBuf)]| {
+            pairs.iter().map(|(name, file)| (*name, file.into())).collect()
+        };
+        let private_files = self.add_priv.iter().map(|file| Private::File(file.into()));
+        let renderdoc_paths =
+            self.set_renderdoc_path.iter().map(|path| Private::RenderDocPath(path.into()));
+        Ok(Edits {
+            removal: Removal {
+                remove: self.patterns(&self.remove_section)?,
+                only: self.patterns(&self.only_section)?,
+                strips: strips
+                    .into_iter()
+                    .filter_map(|(is_given, strip)| is_given.then_some(strip))
+                    .collect(),
+                keep: self.patterns(&self.keep_section)?,
+            },
+            add: files(&self.add_section),
+            root_signature: None,
+            debug_name: only_one(FourCc::ILDN, self.set_debug_name.iter().map(Template::from))?,
+            private: only_one(FourCc::PRIV, private_files.chain(renderdoc_paths))?,
+            update: files(&self.update_section),
+            rename: self.rename_section.clone(),
+            hash: self.hash_policy(),
+        })
+    }
+
+    fn hash_policy(&self) -> Option<HashPolicy> {
+        let new = match self.hash {
+            None if !self.ignore_hash => return None,
+            None | Some(HashArg::Auto) => NewHash::Auto,
+            Some(HashArg::Keep) => NewHash::Keep,
+            Some(HashArg::Retail) => NewHash::Kind(HashKind::Retail),
+            Some(HashArg::Debug) => NewHash::Kind(HashKind::Debug),
+            Some(HashArg::Zero) => NewHash::Kind(HashKind::Zero),
+            Some(HashArg::Bypass) => NewHash::Kind(HashKind::Bypass),
+            Some(HashArg::PreviewBypass) => NewHash::Kind(HashKind::PreviewBypass),
+        };
+        Some(HashPolicy {
+            new,
+            wrong: if self.ignore_hash { WrongHash::Ignore } else { WrongHash::Refuse },
+        })
+    }
+
+    fn destination(&self, job: &CopyJob) -> Result<(Destination, &[PathBuf])> {
+        let operands = self.operands.as_slice();
+        let is_container = job.format == OutputFormat::Container;
+        let only_reads = is_container
+            && !job.is_edit()
+            && (!job.side_outputs.is_empty() || job.sources.is_some());
+        let is_file = |operand: &Path| Operand::of(operand) == Operand::File;
+        let stdout = || Destination::File(STANDARD_STREAM.into());
+        let destination = match (&self.out_dir, operands) {
+            (Some(directory), _) => Destination::Directory(directory.clone()),
+            (None, _) if self.in_place && is_container => Destination::InPlace,
+            (None, _) if self.in_place => {
+                return Err(usage("--in-place would replace the inputs with another format"));
+            }
+            (None, [input, output]) if is_file(input) && is_file(output) => {
+                if only_reads {
+                    refuse_mistaken_output(job, input, output)?;
+                }
+                return Ok((Destination::File(output.clone()), &operands[..1]));
+            }
+            (None, [input]) if is_file(input) => match job.format {
+                OutputFormat::Symbols => return Err(usage("--only-keep-debug needs an OUTPUT")),
+                OutputFormat::Yaml => stdout(),
+                _ if input == Path::new(STANDARD_STREAM)
+                    && !(only_reads && (self.json || job.stdout_outputs() > 0)) =>
+                {
+                    stdout()
+                }
+                _ if only_reads => Destination::None,
+                _ => Destination::InPlace,
+            },
+            _ if only_reads => Destination::None,
+            _ => {
+                return Err(usage(
+                    "a directory, a glob or more than two operands need --out-dir DIR or --in-place",
+                ));
+            }
+        };
+        Ok((destination, operands))
+    }
+}
+
+fn only_one<T>(part: FourCc, mut values: impl Iterator<Item = T>) -> Result<Option<T>> {
+    match (values.next(), values.next()) {
+        (first, None) => Ok(first),
+        _ => Err(usage(format!("two options set {part}; give only one"))),
+    }
+}
+
+/// A shell glob that matches two files looks like INPUT OUTPUT. Where the side outputs are plainly
+/// meant for many inputs and nothing is edited, the second file is not overwritten with the first.
+fn refuse_mistaken_output(job: &CopyJob, input: &Path, output: &Path) -> Result<()> {
+    let is_for_many =
+        job.sources.is_some() || job.side_outputs.iter().any(|side| side.path.is_per_input());
+    let are_files = [input, output]
+        .iter()
+        .all(|path| fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0));
+    if is_for_many && are_files && *Blob::open(input)? != *Blob::open(output)? {
+        return Err(usage(format!(
+            "the second of two files is OUTPUT, and {} would be overwritten with a copy of {}; \
+             to read both, add --in-place",
+            output.display(),
+            input.display()
+        )));
+    }
+    Ok(())
+}

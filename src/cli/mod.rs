@@ -1,0 +1,61 @@
+//! The command line: words, then arguments, then a job, then its report.
+
+mod args;
+mod generate;
+mod job;
+mod modes;
+mod report;
+mod response;
+mod run;
+mod signals;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+use dxobjcopy::{Error, ErrorKind};
+
+use args::Args;
+use modes::Mode;
+use report::Report;
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Success,
+    Failure,
+    /// `--diff` found a difference.
+    Different,
+    Usage,
+}
+
+/// The one place where exit codes are decided.
+pub fn main() -> ExitCode {
+    let (mut report, mut mode) = (Report::default(), Mode::Copy);
+    let status = run(&mut report, &mut mode).unwrap_or_else(|error| {
+        report.error(&format_args!("{error:#}"));
+        match error.downcast_ref::<Error>().map(Error::kind) {
+            Some(ErrorKind::Usage) => Status::Usage,
+            _ => Status::Failure,
+        }
+    });
+    ExitCode::from(match (status, mode) {
+        (Status::Success, _) => 0,
+        (Status::Usage, _) | (Status::Failure, Mode::Diff) => 2,
+        (Status::Failure | Status::Different, _) => 1,
+    })
+}
+
+fn run(report: &mut Report, mode: &mut Mode) -> anyhow::Result<Status> {
+    let words = response::expand(std::env::args_os())?;
+    let mut command = Args::command();
+    let mut matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
+    *mode = Mode::chosen(&command, &matches)?;
+    let args = Args::from_arg_matches_mut(&mut matches)?;
+    // Freeing these would be a measurable share of a run on one small file.
+    std::mem::forget((command, matches));
+    run::run(*mode, &args, report)
+}
+
+fn usage(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Usage, message)
+}
