@@ -38,9 +38,10 @@ impl Node<'_> {
         Err(self.mismatch(key, fault, &format!("0 to {max}")))
     }
 
-    /// A name from `names`, or a number for the values that have none.
+    /// A name from `names` in either case, or a number for the values that have none.
     pub(crate) fn enumerated(&self, key: &str, names: &Names) -> Result<u32> {
-        let named = names.iter().find(|(_, name)| name.as_bytes() == self.text());
+        let named =
+            names.iter().find(|(_, name)| name.as_bytes().eq_ignore_ascii_case(self.text()));
         let number = named.map(|(number, _)| *number).or_else(|| parse_number(self.text()));
         number.and_then(|number| number.try_into().ok()).ok_or_else(|| {
             let names: Vec<_> = names.iter().map(|(_, name)| *name).collect();

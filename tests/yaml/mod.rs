@@ -1,5 +1,6 @@
 //! YAML in both directions.
 
+mod command;
 mod editing;
 mod llvm;
 mod records;

@@ -79,7 +79,7 @@ fn scalars_are_spelt_as_in_llvm() {
     let data = only_part(
         "  - { Name: RTS0, RootSignature: { Version: 2, Parameters: [], Samplers: [ { Filter: 0x54,
         MipLODBias: -0x1.8p1, MaxLOD: inf, ShaderRegister: 0, RegisterSpace: 0,
-        ShaderVisibility: All } ] } }",
+        ShaderVisibility: ALL } ] } }",
     );
     let sampler = root_signature::decode(Part::detached(FourCc::RTS0, &data)).unwrap().samplers[0];
     assert_eq!(
