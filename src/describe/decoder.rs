@@ -6,12 +6,15 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::fourcc::FourCc;
 use crate::layout;
 use crate::parts::private::{self, PrivateKind};
-use crate::parts::{self, Context};
+use crate::parts::{self, Context, TextForm};
 use crate::symbols::{self, SourceFile};
 use crate::value::{Map, Value};
 
 /// About the most values that are decoded from one file. The parts after that are not decoded.
 pub const MAX_VALUES: usize = 1 << 20;
+
+/// The largest signature, `PSV0` or `RTS0` that is decoded: far more than Direct3D takes.
+pub const MAX_TABLE_SIZE: usize = 1 << 20;
 
 /// So much text counts as one value more.
 const TEXT_PER_VALUE: usize = 128;
@@ -40,9 +43,14 @@ impl Decoder {
         part: Part<'data>,
         context: Context,
     ) -> Option<Result<Value<'data>>> {
+        let past_limit =
+            |message| Some(Err(Error::new(ErrorKind::Limit, message).in_part(part.name)));
         if self.is_spent() {
-            let message = format!("the file holds more than {MAX_VALUES} values");
-            return Some(Err(Error::new(ErrorKind::Limit, message).in_part(part.name)));
+            return past_limit(format!("the file holds more than {MAX_VALUES} values"));
+        }
+        let is_table = part.name == FourCc::PSV0 || parts::text_form(part) != TextForm::Fields;
+        if is_table && part.data.len() > MAX_TABLE_SIZE {
+            return past_limit(format!("the part has more than {MAX_TABLE_SIZE} bytes"));
         }
         let mut decoded = match part.name {
             FourCc::PRIV => Ok(self.private(part.data).into()),
@@ -88,7 +96,7 @@ impl Decoder {
             let words =
                 arguments.bytes.split(|&byte| byte == b'\n').filter(|word| !word.is_empty());
             let words =
-                Value::list(words.take(self.values_left).map(|word| Value::text(word.to_vec())));
+                legible::command_line(words.take(self.values_left).map(Vec::from), self.purpose);
             self.spend(weight(&words));
             fields.push(legible::ARGUMENTS, words);
         }

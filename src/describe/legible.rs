@@ -5,6 +5,7 @@ use super::hlsl;
 use crate::container::Part;
 use crate::fourcc::FourCc;
 use crate::parts::program::{Program, Stage};
+use crate::parts::reflection::linked::words;
 use crate::parts::reflection::{RegisterClass, register_count};
 use crate::parts::statistics::{DOMAINS, TESSELLATOR_OUTPUTS, TOPOLOGIES, primitive};
 use crate::parts::tokens::{Opcode, Tokens};
@@ -225,9 +226,29 @@ fn sources(fields: &mut Map<'_>, purpose: Purpose) {
     let arguments = rows(&mut arguments, "Args").flat_map(|argument| {
         let (name, value) = (text(argument, "Arg"), text(argument, "Value"));
         let option = (!name.is_empty()).then(|| [b"-", &name[..]].concat());
-        option.into_iter().chain((!value.is_empty()).then_some(value)).map(Value::text)
+        option.into_iter().chain((!value.is_empty()).then_some(value))
     });
-    *fields = Map::new().with(ARGUMENTS, Value::list(arguments)).with("Files", Value::list(files));
+    *fields = Map::new()
+        .with(ARGUMENTS, command_line(arguments, purpose))
+        .with("Files", Value::list(files));
+}
+
+/// An option and its value are compared as one, so that `-D A` does not pair with `-D B` by half.
+pub(super) fn command_line(
+    words: impl Iterator<Item = Vec<u8>>,
+    purpose: Purpose,
+) -> Value<'static> {
+    let mut items = Vec::<Vec<u8>>::new();
+    for word in words {
+        match items.last_mut() {
+            Some(option) if purpose == Purpose::Compare && !word.starts_with(b"-") => {
+                option.push(b' ');
+                option.extend(word);
+            }
+            _ => items.push(word),
+        }
+    }
+    Value::list(items.into_iter().map(Value::text))
 }
 
 pub(super) fn source_file(name: Vec<u8>, text: Vec<u8>, purpose: Purpose) -> Map<'static> {
@@ -243,6 +264,6 @@ fn thread_group(part: Part<'_>) -> Option<Value<'static>> {
     let mut declarations = instructions.take_while(|it| it.opcode.is_declaration());
     let found = declarations.find(|it| it.opcode == DCL_THREAD_GROUP)?;
     let mut reader = part.reader().at(found.offset - part.data_offset()).ok()?;
-    let [_, size @ ..] = crate::parts::reflection::linked::words::<4>(&mut reader).ok()?;
+    let [_, size @ ..] = words::<4>(&mut reader).ok()?;
     Some(Value::list(size))
 }

@@ -23,7 +23,7 @@ mod legible;
 use std::borrow::Cow;
 
 pub(crate) use decoder::Decoder;
-pub use decoder::MAX_VALUES;
+pub use decoder::{MAX_TABLE_SIZE, MAX_VALUES};
 pub(crate) use legible::{ARGUMENTS, HLSL, Purpose};
 
 use crate::container::{Container, Part};
@@ -77,7 +77,6 @@ fn report<'data>(
     }
 
     let (version, target) = (container.version(), Target::of(container));
-    let positive = |count: usize| (count > 0).then_some(count);
     let mut report = Map::new()
         .with("size", container.bytes().len())
         .with_some("stage", target.map(|target| target.stage.to_string()))
@@ -89,8 +88,10 @@ fn report<'data>(
     }
     report
         .with("version", format!("{}.{}", version.major, version.minor))
-        .with("hash", container.hash().to_string())
-        .with("hash_state", Value::Name(hash.name()))
+        .with(
+            "hash",
+            Map::new().with("value", container.hash().to_string()).with("state", hash.name()),
+        )
         .with_some("trailing_bytes", positive(container.trailing().len()))
         .with_some("omitted_parts", positive(picked.count()))
         .with("parts", Value::list(entries))
@@ -120,9 +121,9 @@ fn entry<'data>(
     };
     decoder.spend(VALUES_PER_PART);
     fields.iter_mut().for_each(shorten_blobs);
-    let containers = containers(part, decoder, depth).unwrap_or_else(|cause| {
+    let (containers, omitted) = containers(part, decoder, depth).unwrap_or_else(|cause| {
         error = Some(cause);
-        Vec::new()
+        Default::default()
     });
     let is_raw = containers.is_empty() && (fields.is_none() || part.name == FourCc::PRIV);
 
@@ -130,7 +131,9 @@ fn entry<'data>(
     if is_raw {
         add_preview(&mut entry, part.data);
     }
-    entry.with_some("containers", (!containers.is_empty()).then(|| Value::list(containers)))
+    entry
+        .with_some("containers", (!containers.is_empty()).then(|| Value::list(containers)))
+        .with_some("omitted_containers", positive(omitted))
 }
 
 fn add_preview<'data>(entry: &mut Map<'data>, data: &'data [u8]) {
@@ -153,16 +156,25 @@ fn shorten_blobs(value: &mut Value<'_>) {
     }
 }
 
-fn containers(part: Part<'_>, decoder: &mut Decoder, depth: Depth) -> Result<Vec<Value<'static>>> {
+/// The reports on the containers in `part`, and the number that there was no room for.
+fn containers(
+    part: Part<'_>,
+    decoder: &mut Decoder,
+    depth: Depth,
+) -> Result<(Vec<Value<'static>>, usize)> {
+    let mut inside = nested::inside(part)?.into_iter();
     let mut reports = Vec::new();
-    for nested in nested::inside(part)? {
-        if decoder.is_spent() {
-            break;
-        }
+    while !decoder.is_spent()
+        && let Some(nested) = inside.next()
+    {
         decoder.spend(VALUES_PER_PART);
         reports.push(nested_report(&nested, decoder, depth.enter(part)?));
     }
-    Ok(reports)
+    Ok((reports, inside.len()))
+}
+
+fn positive(count: usize) -> Option<usize> {
+    (count > 0).then_some(count)
 }
 
 /// The result owns its text, since a PDB's container is pieced together from its blocks.

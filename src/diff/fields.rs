@@ -78,7 +78,15 @@ impl Walk {
     }
 
     fn lists(&mut self, old: &[Value<'_>], new: &[Value<'_>]) {
-        for fate in align(old, new, name, |item| Inline(item).to_string()) {
+        // With another place, other contents and no name, nothing says that it is the same item.
+        let split = |fate| match fate {
+            Fate::Moved(from, to) if old[from] != new[to] && name(&new[to]).is_none() => {
+                [Some(Fate::Removed(from)), Some(Fate::Added(to))]
+            }
+            fate => [Some(fate), None],
+        };
+        let fates = align(old, new, name, |item| Inline(item).to_string());
+        for fate in fates.into_iter().flat_map(split).flatten() {
             let (items, index) = match fate {
                 Fate::Kept(from, to) if old[from] == new[to] => continue,
                 Fate::Removed(from) => (old, from),

@@ -17,7 +17,7 @@ const BYTES_PER_LINE: usize = 16;
 const MANY_ZEROS: usize = 8;
 
 /// The keys of a container or a part that are not shown as plain fields.
-const FRAME_KEYS: [&str; 15] = [
+const FRAME_KEYS: [&str; 14] = [
     "name",
     "title",
     "offset",
@@ -26,7 +26,6 @@ const FRAME_KEYS: [&str; 15] = [
     "shader_model",
     "version",
     "hash",
-    "hash_state",
     "parts",
     "fields",
     "error",
@@ -89,7 +88,9 @@ fn container(page: &mut Page, name: &str, report: &Map<'_>) {
         extent(report)
     ));
     page.indented(|page| {
-        let hash = shown(report, "hash").zip(shown(report, "hash_state"));
+        let hash = report
+            .get("hash")
+            .and_then(|hash| Some((Bare(hash.get("value")?), Bare(hash.get("state")?))));
         let hash = hash.map(|(hash, state)| ("hash", format!("{hash} ({state})").into()));
         let is_news = |(key, value): &&(&str, Value<'_>)| match *key {
             "version" => *value != Value::from("1.0"),
@@ -125,6 +126,7 @@ fn part(page: &mut Page, entry: &Map<'_>) {
             }
             container(page, &format!("container {index}"), nested);
         }
+        fields(page, entry.0.iter().filter(|(key, _)| *key == "omitted_containers"));
     });
 }
 

@@ -1,7 +1,10 @@
 //! Differences between containers.
 
+use std::num::NonZeroUsize;
+
 use dxobjcopy::diff::{MAX_DETAILS, diff};
-use dxobjcopy::{Container, FourCc};
+use dxobjcopy::seal::NewHash;
+use dxobjcopy::{Container, FourCc, yaml};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -149,6 +152,24 @@ fn long_text_is_told_by_its_first_changed_line() {
     let note = |text: &str| signed(&[(FourCc::PRIV, text)]);
     let found = part_lines(&note("one\ntwo\nthree\n"), &note("one\n2\nthree\n"));
     assert_eq!(found[0], r#"PRIV: Text:2 changed: "two" -> "2""#);
+}
+
+#[test]
+fn an_edit_to_embedded_source_is_told_by_file_and_line() {
+    let with_source = |text: &str| {
+        let document = format!(
+            "--- !dxcontainer\nHeader: {{Version: {{Major: 1, Minor: 0}}}}\nParts:\n- Name: SRCI\n  SourceInfo:\n    \
+             Names: {{Entries: [{{FileName: a.hlsl}}]}}\n    \
+             Contents: {{Header: {{Type: Zlib}}, Entries: [{{FileContent: \"// a\\nreturn {text};\"}}]}}\n    \
+             Args: {{Args: [{{Arg: D, Value: A=0}}, {{Arg: D, Value: B={text}}}]}}\n"
+        );
+        yaml::build(document.as_bytes(), NonZeroUsize::MIN, NewHash::Auto).unwrap()
+    };
+    let expected = [
+        r#"SRCI: Arguments[1] changed: "-D B=1" -> "-D B=2""#,
+        r#"SRCI: Files[a.hlsl].Text:2 changed: "return 1;" -> "return 2;""#,
+    ];
+    assert_eq!(part_lines(&with_source("1"), &with_source("2")), expected);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Damaged parts, and small ones that stand for huge trees.
 
 use dxobjcopy::parts::reflection::Reflection;
-use dxobjcopy::{ErrorKind, FourCc, Part, nested};
+use dxobjcopy::{ErrorKind, FourCc, Part, describe, nested};
 use proptest::prelude::*;
 
 use super::{json, text, words};
@@ -53,6 +53,12 @@ fn a_report_counts_the_parts_that_it_has_no_room_for() {
     let report = text(&signed(&vec![(FourCc(*b"MANY"), b""); 70_000]), &[]);
     let listed = report.matches("MANY").count();
     assert!(report.contains(&format!("Omitted parts  {}\n", 70_000 - listed)));
+}
+
+#[test]
+fn a_huge_signature_is_not_decoded() {
+    let report = text(&signed(&[(FourCc::ISG1, vec![0; describe::MAX_TABLE_SIZE + 4])]), &[]);
+    assert!(report.contains("cannot decode: the part has more than"));
 }
 
 proptest! {

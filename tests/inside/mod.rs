@@ -1,5 +1,6 @@
 //! `--show` and `--diff`.
 
+mod command;
 mod corpus;
 mod diff;
 mod limits;

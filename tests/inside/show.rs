@@ -102,7 +102,7 @@ fn the_headlines_come_from_the_parts() {
     assert_eq!(report["stage"], "compute");
     assert_eq!(report["entry_point"], "main");
     assert_eq!(report["thread_group_size"], json!([32, 1, 1]));
-    assert_eq!(report["hash_state"], "retail");
+    assert_eq!(report["hash"]["state"], "retail");
 
     let code = words(&[0x5_0050, 7, 0x0400_009b, 8, 4, 2, 0x0100_003e], b"");
     assert_eq!(json(&signed(&[(FourCc::SHEX, code)]), &[])["thread_group_size"], json!([8, 4, 2]));
