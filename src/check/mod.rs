@@ -17,6 +17,7 @@ mod diagnostic;
 mod hashes;
 mod report;
 mod rule;
+mod shipping;
 mod structure;
 mod validator;
 
@@ -51,8 +52,11 @@ pub fn check(file: &[u8], rules: Rules, known: Known) -> Vec<Diagnostic> {
     let opened = match file.starts_with(msf::MAGIC) {
         true => check_pdb(file, &mut report),
         false => Container::parse(file).map(|container| {
-            check_hash(&container, known.hash, &mut report);
+            check_loadable(&container, known.hash, &mut report);
             check_container(&container, known.bitcode_md5, Depth::TOP, &mut report);
+            if report.wants(Rule::Shipping) {
+                shipping::debug_data(&container, &mut report);
+            }
         }),
     };
     if let Err(error) = opened {
@@ -62,19 +66,24 @@ pub fn check(file: &[u8], rules: Rules, known: Known) -> Vec<Diagnostic> {
 }
 
 fn check_pdb(file: &[u8], report: &mut Report) -> Result<()> {
+    shipping::pdb_file(report);
     if let Some(msf::Stream { bytes, offset }) = msf::container(file)? {
         check_nested(&Nested { bytes, offset, in_pdb: true }, None, Depth::TOP, report);
     }
     Ok(())
 }
 
-fn check_hash(container: &Container<'_>, known: Option<HashState>, report: &mut Report) {
+/// The rules that the container in a PDB is exempt from.
+fn check_loadable(container: &Container<'_>, known: Option<HashState>, report: &mut Report) {
     if report.wants(Rule::Hash) {
         hashes::container_hash(known.unwrap_or_else(|| container.hash_state()), container, report);
     }
+    if report.wants(Rule::Shipping) {
+        shipping::hash_and_name(container, report);
+    }
 }
 
-/// Everything but the container hash.
+/// The rules for every container.
 fn check_container(
     container: &Container<'_>,
     bitcode_md5: Option<Digest>,
@@ -111,7 +120,7 @@ fn check_nested(inner: &Nested<'_>, holder: Option<Part<'_>>, depth: Depth, repo
     match inner.container() {
         Ok(container) => {
             if !inner.in_pdb {
-                check_hash(&container, None, report);
+                check_loadable(&container, None, report);
             }
             check_container(&container, None, depth, report);
         }

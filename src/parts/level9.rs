@@ -8,10 +8,18 @@ use zerocopy::{FromBytes, Immutable, KnownLayout, Unaligned};
 use crate::bytes::Reader;
 use crate::container::Part;
 use crate::error::{Error, Result};
+use crate::value::{Map, Names, Value};
 
 const WORD: usize = 4;
 const END: u32 = 0xffff;
 const COMMENT: u16 = 0xfffe;
+
+const STAGES: &Names = &[
+    (0xfffe, "vertex"),
+    (0xffff, "pixel"),
+    (0x4c56, "vertex library function"),
+    (0x4c50, "pixel library function"),
+];
 
 #[derive(Debug, FromBytes, KnownLayout, Immutable, Unaligned)]
 #[repr(C)]
@@ -41,6 +49,8 @@ pub enum Token {
 /// A shader for feature level 9: register mappings, then shader model 2 tokens.
 #[derive(Clone, Copy, Debug)]
 pub struct Level9<'data> {
+    header: &'data Header,
+    version: u32,
     data_offset: usize,
     body: Reader<'data>,
 }
@@ -57,7 +67,7 @@ impl<'data> Level9<'data> {
         if (version >> 8) as u8 <= 1 {
             return Err(start.error("the code is older than shader model 2"));
         }
-        Ok(Self { data_offset: part.data_offset(), body })
+        Ok(Self { header, version, data_offset: part.data_offset(), body })
     }
 
     /// The instructions and comments in order. A malformed one is the last item.
@@ -77,6 +87,33 @@ pub fn comments(part: Part<'_>) -> Result<Vec<Range<usize>>> {
         Token::Instruction { .. } => None,
     };
     Level9::decode(part)?.tokens().filter_map(|token| token.map(comment).transpose()).collect()
+}
+
+/// The target, and the number of register mappings, instructions and comments.
+pub fn describe(part: Part<'_>) -> Result<Value<'_>> {
+    let code = Level9::decode(part)?;
+    let (mut instructions, mut comments) = (0usize, 0usize);
+    for token in code.tokens() {
+        match token? {
+            Token::Instruction { .. } => instructions += 1,
+            Token::Comment(_) => comments += 1,
+        }
+    }
+    let model = match code.version.to_le_bytes() {
+        [1, major, ..] => format!("{major}.x"),
+        [minor, major, ..] => format!("{major}.{minor}"),
+    };
+    let [buffers, loops, _, samplers, runtime] = code.header.tables.map(|[count, _]| count.get());
+    let fields = Map::new()
+        .with("Stage", Value::named(code.version >> 16, STAGES))
+        .with("ShaderModel", model)
+        .with("ConstantBufferMappings", buffers)
+        .with("LoopRegisterMappings", loops)
+        .with("SamplerMappings", samplers)
+        .with("RuntimeConstantMappings", runtime)
+        .with("Instructions", instructions)
+        .with("Comments", comments);
+    Ok(fields.into())
 }
 
 #[inline]

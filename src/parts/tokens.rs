@@ -4,8 +4,10 @@ use super::program::Target;
 use crate::bytes::Reader;
 use crate::container::Part;
 use crate::error::{Error, Result};
+use crate::value::{Map, Value};
 
 const WORD: usize = 4;
+const HEADER_WORDS: usize = 2;
 
 /// What an instruction does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +47,7 @@ impl<'data> Tokens<'data> {
         let mut reader = part.reader();
         let target = Target::from_word(reader.u32()?);
         let (length_field, words) = (reader, reader.size()?);
-        let body_words = words.checked_sub(2).ok_or_else(|| {
+        let body_words = words.checked_sub(HEADER_WORDS).ok_or_else(|| {
             length_field.error(format!("the program's length, {words} words, omits its header"))
         })?;
         Ok(Self { target, body: reader.take(body_words.saturating_mul(WORD))? })
@@ -59,6 +61,25 @@ impl<'data> Tokens<'data> {
             Some(instruction(&mut reader).inspect(|_| rest = Some(reader)))
         })
     }
+}
+
+/// The target, and the number of declarations and of other instructions.
+pub fn describe(part: Part<'_>) -> Result<Value<'_>> {
+    let tokens = Tokens::decode(part)?;
+    let (mut declarations, mut instructions) = (0usize, 0usize);
+    for instruction in tokens.instructions() {
+        match instruction?.opcode.is_declaration() {
+            true => declarations += 1,
+            false => instructions += 1,
+        }
+    }
+    let fields = Map::new()
+        .with("Stage", tokens.target.stage.to_string())
+        .with("ShaderModel", tokens.target.model.to_string())
+        .with("Tokens", tokens.body.rest().len() / WORD + HEADER_WORDS)
+        .with("Declarations", declarations)
+        .with("Instructions", instructions);
+    Ok(fields.into())
 }
 
 #[inline]

@@ -1,0 +1,52 @@
+//! The rule `shipping`: what belongs in a development build only.
+
+use super::report::Report;
+use super::{Diagnostic, Rule};
+use crate::container::Container;
+use crate::fourcc::FourCc;
+use crate::hash::{self, HashKind};
+use crate::parts::debug_name;
+use crate::symbols;
+
+pub(super) fn pdb_file(report: &mut Report) {
+    report.add(Diagnostic::error(Rule::Shipping, "the file is a PDB, which holds debug data"));
+}
+
+/// Looks into nested containers too.
+pub(super) fn debug_data(container: &Container<'_>, report: &mut Report) {
+    let found = match symbols::debug_data(container) {
+        Ok(found) => found,
+        Err(error) => return report.add(Diagnostic::from_error(Rule::Shipping, &error)),
+    };
+    for data in found {
+        let message = format!("debug data must not ship: {}", data.description);
+        let mut finding = Diagnostic::error(Rule::Shipping, message).at(data.offset);
+        finding.part = Some(data.part);
+        finding
+            .notes
+            .extend(data.within.map(|part| format!("in a container nested in part {part}")));
+        report.add(finding);
+    }
+}
+
+pub(super) fn hash_and_name(container: &Container<'_>, report: &mut Report) {
+    if let Some(kind @ (HashKind::Bypass | HashKind::PreviewBypass)) =
+        HashKind::of_sentinel(container.hash())
+    {
+        let message =
+            format!("the {} hash must not ship: players' runtimes may refuse it", kind.name());
+        report.add(
+            Diagnostic::error(Rule::Shipping, message).at(container.origin() + hash::FIELD.start),
+        );
+    }
+    for part in container.parts().filter(|part| part.name == FourCc::ILDN) {
+        match debug_name::decode(part).map(String::from_utf8_lossy) {
+            Ok(name) if name.contains(['/', '\\']) => {
+                let message = format!("the debug name \"{name}\" gives away directories");
+                report.add(Diagnostic::warning(Rule::Shipping, message).in_part(part));
+            }
+            Ok(_) => {}
+            Err(error) => report.unchecked(Rule::Shipping, part, &error),
+        }
+    }
+}
