@@ -11,9 +11,11 @@ use crate::error::Result;
 use crate::fourcc::FourCc;
 use crate::msf::{self, Msf};
 use crate::nested::{self, Depth};
+use crate::parts::pdb_info::{self, PdbInfo};
 use crate::parts::private::PrivateKind;
 use crate::parts::program::Program;
 use crate::parts::sdbg::{self, DebugInfo, spdb};
+use crate::parts::source_info::{self, Argument};
 
 const RESPONSE_FILE: &[u8] = b"arguments.rsp";
 
@@ -73,6 +75,11 @@ impl Search {
 
     fn part(&mut self, part: Part<'_>, depth: Depth) -> Result<()> {
         match part.name {
+            FourCc::SRCI => {
+                let info = source_info::decode(part)?;
+                self.copy(info.files(), info.arguments.iter().flat_map(words_of))
+            }
+            FourCc::PDBI => self.pdb_info(pdb_info::decode(part)?, part, depth),
             FourCc::SDBG => self.fxc(sdbg::decode(part)?),
             FourCc::SPDB => self.fxc(spdb::decode(part)?),
             FourCc::PRIV if PrivateKind::of(part.data) == PrivateKind::Pdb => {
@@ -88,6 +95,16 @@ impl Search {
                 .iter()
                 .try_for_each(|nested| self.container(&nested.container()?, depth.enter(part)?)),
         }
+    }
+
+    fn pdb_info(&mut self, info: PdbInfo, part: Part<'_>, depth: Depth) -> Result<()> {
+        let PdbInfo { sources, arguments, libraries, .. } = info;
+        let files = sources.iter().map(|file| (&file.name[..], &file.data[..]));
+        self.copy(files, arguments.iter().flat_map(words_of))?;
+        // They stay in memory while each is searched.
+        self.allowance.spend(libraries.iter().map(|library| library.data.len()).sum())?;
+        let mut pdbs = libraries.iter().filter(|library| !library.data.is_empty());
+        pdbs.try_for_each(|library| self.file(&library.data, 0, depth.enter(part)?))
     }
 
     fn fxc(&mut self, info: DebugInfo<'_>) -> Result<()> {
@@ -116,5 +133,18 @@ impl Search {
             self.found.push(compilation);
         }
         Ok(())
+    }
+}
+
+/// The words that DXC parses into this pair.
+fn words_of(argument: &Argument<'_>) -> Vec<Vec<u8>> {
+    match (&*argument.name, &*argument.value) {
+        (b"" | b"<input>" | b"D", b"") => vec![],
+        (b"" | b"<input>", input) => vec![input.to_vec()],
+        // Older compilers store an option apart from a value that must be joined to it.
+        (name @ (b"W" | [.., b'=']), value) | (name, value @ b"") => {
+            vec![[b"-", name, value].concat()]
+        }
+        (name, value) => vec![[b"-", name].concat(), value.to_vec()],
     }
 }
