@@ -227,6 +227,10 @@ fn codec(part: Part<'_>) -> Option<Codec> {
         FourCc::LFS0 => row!(library::FunctionSignature::decode, library::describe_signature),
         FourCc::SDBG => row!(sdbg::decode, sdbg::describe),
         FourCc::SPDB => row!(sdbg::spdb::decode, sdbg::spdb::describe),
+        FourCc::PDBI => row!(pdb_info::decode, pdb_info::describe),
+        // Only a walk shows whether code decodes, and describing it is no more than that.
+        FourCc::SHDR | FourCc::SHEX => row!(tokens::describe, tokens::describe),
+        FourCc::AON9 | FourCc::XNAS | FourCc::XNAP => row!(level9::describe, level9::describe),
         name => Codec::TwoWay(schema(name)?),
     })
 }
