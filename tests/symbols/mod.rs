@@ -1,5 +1,6 @@
 //! Stripping and splitting debug data, sources, PDBs and scanning.
 
+mod command;
 mod fxc;
 mod pdb;
 mod scan;
