@@ -12,12 +12,14 @@ pub(super) const HEADING: Style = AnsiColor::Green.on_default();
 pub(super) const LABEL: Style = Style::new().dimmed();
 pub(super) const FAULT: Style = AnsiColor::Red.on_default().bold();
 
-/// For the keys of LLVM's that do not read well word by word.
-const LABELS: [(&str, &str); 11] = [
+/// For the keys that do not read well word by word.
+const LABELS: [(&str, &str); 13] = [
     ("CompType", "Type"),
     ("ComponentType", "Type"),
     ("CommitSha", "Commit"),
     ("CustomVersionString", "Version text"),
+    ("Level9Code", "Level 9 code"),
+    ("SigPrimVectors", "Primitive vectors"),
     ("NumBytesGroupSharedMemory", "Group shared bytes"),
     ("SigInputVectors", "Input vectors"),
     ("SigOutputVectors", "Output vectors"),

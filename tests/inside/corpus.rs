@@ -34,6 +34,21 @@ fn every_part_with_a_known_layout_decodes() {
     }
 }
 
+#[test]
+#[ignore = "needs ../shared"]
+fn every_compute_shader_of_fxc_has_a_thread_group() {
+    let reports =
+        containers_in(shared("corpus")).into_iter().map(|(_, bytes)| json(&bytes, &["SH??"]));
+    let shaders: Vec<_> =
+        reports.filter(|it| it["stage"] == "compute" && it["parts"][0].is_object()).collect();
+    assert!(shaders.len() > 10);
+    for shader in shaders {
+        let size = shader["thread_group_size"].as_array().unwrap();
+        let threads: u64 = size.iter().map(|it| it.as_u64().unwrap()).product();
+        assert!((1..=1024).contains(&threads), "{shader}");
+    }
+}
+
 fn public(name: &str) -> Vec<u8> {
     read(shared("corpus/public").join(name))
 }

@@ -83,6 +83,24 @@ fn class_linkage_matches_its_snapshot() {
 }
 
 #[test]
+fn debug_parts_match_their_snapshot() {
+    let header = [&[84, 0, 4, 9, 1, 1, 0][..], &[0; 12], &[16, 16], &[16, 6, 22, 9]].concat();
+    let sdbg = words(&header, b"fxc\0main\0ps_4_0\0a.hlslreturn 1;");
+
+    const NONE: u32 = u32::MAX;
+    let blocks = [
+        words(&[1, 28], b"\0a.pdb\0a.hlsl\0return 1;\0Zi\0\0"),
+        words(&[2, 20, 1, 0, 2, 24, 0], b""),
+        words(&[0x1_0001, 52, 1, 44, 0, NONE, 2, 0, 0, 1, 0, 0, 0, 0, 0], b""),
+        words(&[0x1_0002, 16, 1, 8, 7, 14], b""),
+    ];
+    let tables = words(&[0x10, 4, 24, 60, 88, 148], &blocks.concat());
+    let pdbi = words(&[0, tables.len() as u32, tables.len() as u32], &tables);
+    let report = text(&signed(&[(FourCc::SDBG, sdbg), (FourCc::PDBI, pdbi)]), &[]);
+    assert_snapshot("debug-parts.txt", &report);
+}
+
+#[test]
 fn raw_parts_match_their_snapshot() {
     let effect = words(&[0xfeff_1001, 0], &fixture("dxc/rs_draw_short.1_1.rootsig"));
     let bytes = signed(&[

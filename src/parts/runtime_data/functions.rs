@@ -126,14 +126,12 @@ impl<'data> Function<'data> {
     }
 
     pub(super) fn fields(&self) -> Map<'data> {
-        let texts = |names: &[&'data [u8]]| Value::list(names.iter().copied().map(Value::text));
+        let texts = |names: &[&'data [u8]]| Value::list(names.iter().copied().map(symbol));
         let given = |number: u32| (number > 0).then_some(number);
         let is_mangled = self.linked_name != self.name;
-        // The first byte only tells LLVM not to mangle the name again.
-        let mangled = self.linked_name.strip_prefix(&[1]).unwrap_or(self.linked_name);
         Map::new()
             .with("Name", Value::text(self.name))
-            .with_some("MangledName", is_mangled.then(|| Value::text(mangled)))
+            .with_some("MangledName", is_mangled.then(|| symbol(self.linked_name)))
             .with("Stage", self.stage.to_string())
             .with("MinimumShaderModel", self.minimum_target.model.to_string())
             .with_some("AllowedStages", (self.stage == Stage::LIBRARY).then(|| self.callers()))
@@ -155,4 +153,9 @@ impl<'data> Function<'data> {
         let stages = (0..32).filter(|bit| self.allowed_stages >> bit & 1 == 1);
         Value::Flags(stages.map(|bit| Stage(bit).to_string().into()).collect())
     }
+}
+
+/// A first byte of 1 only tells LLVM not to mangle the name again.
+fn symbol(name: &[u8]) -> Value<'_> {
+    Value::text(name.strip_prefix(&[1]).unwrap_or(name))
 }
