@@ -62,6 +62,12 @@ impl Diagnostic {
         Self { part: error.part(), offset: error.offset(), ..Self::error(rule, error.message()) }
     }
 
+    /// Adds the message and the offset of `cause`.
+    pub(super) fn because(self, cause: &Error) -> Self {
+        let message = format!("{}: {}", self.message, cause.message());
+        Self { message, offset: cause.offset(), ..self }
+    }
+
     pub(super) fn at(self, offset: usize) -> Self {
         Self { offset: Some(offset), ..self }
     }

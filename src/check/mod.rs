@@ -16,13 +16,16 @@ mod control_flow;
 mod diagnostic;
 mod hashes;
 mod report;
+mod root_signature;
 mod rule;
+mod semantics;
 mod shipping;
 mod structure;
 mod validator;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use report::MAX_FINDINGS;
+pub use root_signature::{root_signature_data, root_signature_findings, verify_root_signature};
 pub use rule::{Rule, Rules};
 pub use validator::{Objection, validator_objections};
 
@@ -97,7 +100,13 @@ fn check_container(
     if report.wants(Rule::ShaderHash) {
         hashes::shader_hash(bitcode_md5, container, report);
     }
+    if report.wants(Rule::RootSignature) {
+        root_signature::check(container, report);
+    }
     for part in container.parts() {
+        if report.wants(Rule::DuplicateOutputSemantic) {
+            semantics::check(part, stage, report);
+        }
         if report.wants(Rule::ControlFlow) || report.wants(Rule::Structure) {
             control_flow::check(part, report);
         }

@@ -41,10 +41,8 @@ impl Report {
     #[cold]
     pub fn unchecked(&mut self, rule: Rule, part: Part<'_>, error: &Error) {
         if !self.wants(Rule::Structure) {
-            let message = format!("not checked, since it does not decode: {}", error.message());
-            let finding =
-                Diagnostic { offset: error.offset(), ..Diagnostic::warning(rule, message) };
-            self.add(finding.in_part(part));
+            let finding = Diagnostic::warning(rule, "not checked, since it does not decode");
+            self.add(finding.because(error).in_part(part));
         }
     }
 

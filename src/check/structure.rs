@@ -29,8 +29,7 @@ pub(super) fn check(container: &Container<'_>, stage: Option<Stage>, report: &mu
 }
 
 pub(super) fn undecodable(part: Part<'_>, cause: &Error) -> Diagnostic {
-    let message = format!("part {} does not decode: {}", part.name, cause.message());
-    Diagnostic { offset: cause.offset(), ..error(message) }.in_part(part)
+    error(format!("part {} does not decode", part.name)).because(cause).in_part(part)
 }
 
 fn error(message: impl Into<String>) -> Diagnostic {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::container::Part;
 use crate::fourcc::FourCc;
-use crate::parts::private;
 use crate::parts::program::Stage;
+use crate::parts::{Context, private, psv};
 
 const ANYWHERE: [FourCc; 8] = [
     FourCc::DXIL,
@@ -76,7 +76,7 @@ pub fn validator_objections(
         needs.iter().copied().filter(lacks).map(Objection::Missing).collect();
     if stage.is_some_and(has_third_signature)
         && lacks(&FourCc::PSG1)
-        && psv.is_some_and(lists_third_signature)
+        && psv.is_some_and(|psv| lists_third_signature(psv, Context { stage }))
     {
         objections.push(Objection::Missing(FourCc::PSG1));
     }
@@ -89,14 +89,9 @@ pub fn validator_objections(
 
 /// Whether the stage has patch constants or per-primitive outputs.
 fn has_third_signature(stage: Stage) -> bool {
-    const DOMAIN: Stage = Stage(4);
-    matches!(stage, Stage::HULL | DOMAIN | Stage::MESH)
+    matches!(stage, Stage::HULL | Stage::DOMAIN | Stage::MESH)
 }
 
-fn lists_third_signature(psv: Part<'_>) -> bool {
-    /// In the runtime info, which follows its own size. Version 0 is too short to have it.
-    const ELEMENT_COUNT: usize = 30;
-    let mut reader = psv.reader();
-    let info = reader.size().and_then(|size| reader.bytes(size)).unwrap_or_default();
-    info.get(ELEMENT_COUNT).is_some_and(|&count| count > 0)
+fn lists_third_signature(psv: Part<'_>, context: Context) -> bool {
+    psv::decode(psv, context).is_ok_and(|psv| !psv.patch_or_primitive.is_empty())
 }
