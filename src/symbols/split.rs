@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::debug_data::{DebugData, debug_data};
 use super::safe_name;
 use crate::container::{Container, Version};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::fourcc::FourCc;
 use crate::hash::{Digest, HashKind, Hasher};
 use crate::parts::debug_name;
@@ -47,11 +47,25 @@ pub fn split<'data>(
 ) -> Result<Option<Symbols<'data>>> {
     let stored = container.part(FourCc::ILDN).and_then(|part| debug_name::decode(part).ok());
     let stored = stored.and_then(|name| str::from_utf8(name).ok());
-    split_as(container, format, stored.unwrap_or_default())
+    symbols(container, format, stored.unwrap_or_default())
 }
 
-/// As [`split`], for a shader whose debug name is being set to `name`.
+/// As [`split`], for a shader whose debug name is being set to `name`. A name that cannot name a file
+/// is refused, not replaced.
 pub fn split_as<'data>(
+    container: &Container<'data>,
+    format: SymbolsFormat,
+    name: &str,
+) -> Result<Option<Symbols<'data>>> {
+    match symbols(container, format, name)? {
+        Some(Symbols { new_debug_name: Some(_), .. }) => Err(Error::refused(format!(
+            "the debug name '{name}' does not end in a file name that is valid on every system"
+        ))),
+        symbols => Ok(symbols),
+    }
+}
+
+fn symbols<'data>(
     container: &Container<'data>,
     format: SymbolsFormat,
     name: &str,

@@ -122,6 +122,7 @@ fn a_name_that_is_being_set_names_the_pdb_inside_and_out() {
     let symbols = symbols::split_as(&shader, SymbolsFormat::Pdb, "x/new.pdb").unwrap().unwrap();
     assert_eq!(symbols.file_name, "new.pdb");
     assert!(contains(&part_of(&payload(&symbols.bytes), FourCc::ILDN), b"x/new.pdb\0"));
+    assert!(symbols::split_as(&shader, SymbolsFormat::Pdb, "x/nul.pdb").is_err());
 }
 
 #[test]
