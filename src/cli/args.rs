@@ -97,6 +97,9 @@ pub struct Args {
     /// With --check, also fail on debug data, source text and bypass hashes
     #[arg(long, help_heading = READ)]
     pub shipping: bool,
+    /// Check the inputs against the root signature in FILE instead of their own
+    #[arg(long, value_name = "FILE", help_heading = READ)]
+    pub verify_root_signature: Option<PathBuf>,
     /// Compare two files or two trees, part by part
     #[arg(long, help_heading = READ)]
     pub diff: bool,
@@ -172,6 +175,9 @@ pub struct Args {
     /// Rename a part
     #[arg(long, value_name = "OLD=NEW", value_parser = old_and_new, help_heading = SET)]
     pub rename_section: Vec<(FourCc, FourCc)>,
+    /// Replace the root signature with FILE's, if that is valid and covers the shader
+    #[arg(long, value_name = "FILE", help_heading = SET)]
+    pub set_root_signature: Vec<PathBuf>,
     /// Store the name of the PDB in ILDN. {hash} is the shader hash
     #[arg(long, value_name = "NAME", help_heading = SET)]
     pub set_debug_name: Vec<String>,

@@ -111,7 +111,10 @@ impl Args {
                 keep: self.patterns(&self.keep_section)?,
             },
             add: files(&self.add_section),
-            root_signature: None,
+            root_signature: only_one(
+                FourCc::RTS0,
+                self.set_root_signature.iter().map(Template::from),
+            )?,
             debug_name: only_one(FourCc::ILDN, self.set_debug_name.iter().map(Template::from))?,
             private: only_one(FourCc::PRIV, private_files.chain(renderdoc_paths))?,
             update: files(&self.update_section),

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::check;
 use crate::container::{Container, Part, Table};
 use crate::error::{Error, ErrorKind, Result};
 use crate::fourcc::FourCc;
@@ -161,6 +162,23 @@ impl ContainerFile {
     pub fn set_debug_name(&mut self, name: &str) -> Result<()> {
         let data = self.naming_file(debug_name::encode(name))?;
         self.set(FourCc::ILDN, data.into());
+        Ok(())
+    }
+
+    /// Replaces the root signature with that of `file`: a root signature container, a shader that has
+    /// one, or bare `RTS0` data. One that is invalid or does not cover the shader is refused.
+    pub fn set_root_signature(&mut self, file: &[u8]) -> Result<()> {
+        let data = self.naming_file(check::root_signature_data(file))?;
+        // The bindings are the input's, since a strip may have removed their record.
+        let findings = check::root_signature_findings(data, &self.original());
+        let errors = findings.iter().filter(|finding| finding.severity == check::Severity::Error);
+        let reasons: Vec<_> = errors.map(|finding| finding.message.as_str()).collect();
+        if !reasons.is_empty() {
+            let message = format!("the root signature is refused: {}", reasons.join("; "));
+            return self.naming_file(Err(Error::refused(message)));
+        }
+        self.slots.retain(|slot| slot.name != FourCc::RTS0);
+        self.set(FourCc::RTS0, data.into());
         Ok(())
     }
 

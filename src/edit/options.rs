@@ -10,7 +10,7 @@ use crate::fourcc::FourCc;
 use crate::io::Blob;
 use crate::paths::Template;
 use crate::seal::HashPolicy;
-use crate::symbols;
+use crate::{check, symbols};
 
 /// Everything to change in a container. The fields apply in the order in which they stand.
 #[derive(Clone, Debug, Default)]
@@ -130,6 +130,9 @@ impl Edits {
         for (name, data) in &self.add {
             file.add(*name, blobs.get(data, relative)?)?;
         }
+        if let Some(signature) = &self.root_signature {
+            blobs.with_root_signature(signature, relative, |data| file.set_root_signature(data))?;
+        }
         if let Some(name) = self.debug_name_for(file, relative)? {
             file.set_debug_name(&name)?;
         }
@@ -169,6 +172,20 @@ impl Blobs {
             }
         }
         Ok(Self(shared))
+    }
+
+    /// Calls `apply` on the `RTS0` data in `file`.
+    pub fn with_root_signature<T>(
+        &self,
+        file: &Template,
+        relative: &Path,
+        apply: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
+        let blob = self.get(file, relative)?;
+        apply(
+            check::root_signature_data(&blob)
+                .map_err(|error| about(&file.path(relative), "root signature", &error))?,
+        )
     }
 
     fn get(&self, file: &Template, relative: &Path) -> Result<Blob> {

@@ -100,6 +100,27 @@ impl Inspector {
         );
     }
 
+    /// Checks every input against the root signature in `file` instead of its own.
+    pub fn verify_root_signature(
+        &self,
+        inputs: &Inputs,
+        file: &Template,
+        report: impl FnMut(&Input, Result<Option<Vec<Diagnostic>>>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let blobs = Blobs::load([file].into_iter())?;
+        if !file.is_per_input() {
+            blobs.with_root_signature(file, Path::new(""), |_| Ok(()))?;
+        }
+        let look = |input: &Input, loaded: &Loaded, _| {
+            let (_, shader) = open(loaded)?;
+            blobs.with_root_signature(file, input.relative(), |data| {
+                Ok(check::verify_root_signature(data, &shader))
+            })
+        };
+        self.run(inputs, Pdbs::Refuse, Rules::from_iter([]), look, report);
+        Ok(())
+    }
+
     fn accepts(&self, pdbs: Pdbs) -> Accept {
         Accept { pdbs, yaml: Some((self.document.unwrap_or(NonZeroUsize::MIN), NewHash::Auto)) }
     }

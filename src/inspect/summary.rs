@@ -172,7 +172,7 @@ impl fmt::Display for Summary<'_> {
         writeln!(f, "containers: {}, bytes: {}\n", self.files, self.bytes)?;
         writeln!(f, "part      count        bytes   share")?;
         for PartTotal { name, count, bytes, share } in self.largest_parts_first() {
-            let bar = "#".repeat((share * BAR).round() as usize);
+            let bar = "#".repeat((share * BAR + 0.5) as usize);
             writeln!(
                 f,
                 "{}",

@@ -26,7 +26,7 @@ pub fn run(mode: Mode, args: &Args, report: &mut Report) -> anyhow::Result<Statu
         Mode::List => read::list(args, &inspector, report),
         Mode::Show => read::show(args, &inspector, report),
         Mode::Summary => read::summary(args, &inspector, report),
-        Mode::Check => read::check(args, &inspector, report),
+        Mode::Check | Mode::VerifyRootSignature => read::check(args, &inspector, report),
         Mode::Diff => read::diff(args, &inspector, report),
         Mode::Generate => {
             args.generate.map(|what| generate::generate(what, report.out())).transpose()?;

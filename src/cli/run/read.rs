@@ -128,8 +128,9 @@ pub fn check(args: &Args, inspector: &Inspector, report: &mut Report) -> Result<
         }
         report.tick()
     };
-    match args.check.as_deref().unwrap_or_default() {
-        chosen => {
+    match (&args.verify_root_signature, args.check.as_deref().unwrap_or_default()) {
+        (Some(file), _) => inspector.verify_root_signature(&inputs, &file.into(), print)?,
+        (None, chosen) => {
             let rules = if chosen.is_empty() {
                 Rules::standard()
             } else {
