@@ -192,6 +192,9 @@ fn what_it_is(head: &[u8]) -> Option<&'static str> {
             "it is a Git LFS pointer; run `git lfs pull`"
         }
         _ if container::MAGIC.starts_with(head) => "the file is cut short",
+        _ if memchr::memmem::find(head, b"PartCount:").is_some() => {
+            "as YAML, it must start with `--- !dxcontainer`"
+        }
         _ => return None,
     })
 }

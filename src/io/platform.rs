@@ -86,20 +86,21 @@ pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     with_patience(|| fs::rename(from, to))
 }
 
-/// Renames, unless `to` exists. Both directories must.
+/// Renames, unless `to` exists. Each way is for file systems that lack the one before.
 pub(super) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
-    // `tempfile` hands paths to Windows as they are, and only the canonical form may be long.
-    let long = |path: &Path| match path.file_name() {
-        Some(name) if cfg!(windows) => {
-            super::directory_of(path).canonicalize().map(|above| above.join(name))
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
+            Err(rustix::io::Errno::INVAL | rustix::io::Errno::NOSYS) => {}
+            result => return Ok(result?),
         }
-        _ => Ok(path.to_owned()),
-    };
-    with_patience(|| {
-        let mut from = tempfile::TempPath::try_from_path(long(from)?)?;
-        from.disable_cleanup(true);
-        Ok(from.persist_noclobber(long(to)?)?)
-    })
+    }
+    match fs::hard_link(from, to) {
+        Ok(()) => with_patience(|| fs::remove_file(from)),
+        Err(_) if to.symlink_metadata().is_ok() => Err(io::ErrorKind::AlreadyExists.into()),
+        Err(_) => rename(from, to),
+    }
 }
 
 /// On Windows a virus scanner or an indexer may hold a file for a moment, so this tries again for
