@@ -295,7 +295,7 @@ impl<'data> Bitstream<'data> {
         loop {
             match self.next_id()? {
                 0 => break,
-                1 => drop(self.block()?),
+                1 => _ = self.block()?,
                 2 => {
                     let id = selected.ok_or_else(|| {
                         self.error("BLOCKINFO defines an abbreviation before it selects a block")
