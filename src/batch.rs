@@ -11,7 +11,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::hash::{Hasher, Lanes, Messages, Simd};
+use crate::hash::{Hasher, Lanes, Messages};
 use crate::io::Cancel;
 
 /// How a batch runs. Its results do not depend on this.
@@ -192,7 +192,7 @@ impl<W: Work> Run<'_, W> {
     }
 
     fn work(&self, mut collector: Option<&mut Collector<'_, '_, W::Done>>) {
-        let mut lanes = Lanes::new(Simd::best());
+        let mut lanes = Lanes::new();
         loop {
             let (index, done) = if lanes.has_room()
                 && let Some(index) = self.claim()

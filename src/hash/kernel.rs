@@ -13,13 +13,19 @@ use super::{Block, State};
 /// The lanes of one vector. Narrower registers hold it in two or four, which then run interleaved.
 pub(super) const VECTOR_LANES: usize = 16;
 
-/// One 32-bit word of each of `LANES` messages.
+/// One 32-bit word of one message, or of a vector of them.
 trait Word:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     fn plus(self, other: Self) -> Self;
     fn plus_constant(self, constant: u32) -> Self;
     fn rotated(self, bits: u32) -> Self;
+
+    /// Adds two words that have no bit in common.
+    #[inline(always)]
+    fn plus_disjoint(self, early: Self, late: Self) -> Self {
+        self.plus(early | late)
+    }
 }
 
 impl Word for u32 {
@@ -34,6 +40,10 @@ impl Word for u32 {
     #[inline(always)]
     fn rotated(self, bits: u32) -> Self {
         self.rotate_left(bits)
+    }
+    #[inline(always)]
+    fn plus_disjoint(self, early: Self, late: Self) -> Self {
+        self.plus(early).plus(late)
     }
 }
 
@@ -86,12 +96,12 @@ fn step<W: Word, const CHAINS: usize, const STEP: usize>(
         let [a, b, c, d] = *state;
         // Only `b` is fresh, so it enters as late as possible.
         let early = a.plus(words[word]).plus_constant(sines[STEP]);
-        let mixed = early.plus(match round {
-            0 => d ^ (b & (c ^ d)),
-            1 => (c & !d) | (b & d),
-            2 => b ^ (c ^ d),
-            _ => c ^ (b | !d),
-        });
+        let mixed = match round {
+            0 => early.plus(d ^ (b & (c ^ d))),
+            1 => early.plus_disjoint(c & !d, b & d),
+            2 => early.plus(b ^ (c ^ d)),
+            _ => early.plus(c ^ (b | !d)),
+        };
         *state = [d, b.plus(mixed.rotated(ROTATIONS[round][STEP % 4])), b, c];
     }
 }
@@ -112,15 +122,24 @@ fn compress_block<W: Word, const CHAINS: usize>(
     }
 }
 
-/// Compresses two runs of equal length in scalar registers, in about the time of one.
-pub(super) fn compress_pair(states: &mut [State; 2], runs: [&[Block]; 2]) {
+/// Compresses as many blocks of each run as the shortest has, in scalar registers. Two runs take about
+/// the time of one.
+#[inline(never)]
+pub(super) fn compress_scalar<const CHAINS: usize>(
+    states: &mut [State; CHAINS],
+    runs: [&[Block]; CHAINS],
+) {
     let words =
         |block: &Block| array::from_fn(|word| u32::from_le_bytes(block.as_chunks().0[word]));
     let mut chains = *states;
-    for (first, second) in runs[0].iter().zip(runs[1]) {
-        compress_block(&mut chains, &[words(first), words(second)]);
+    for block in 0..runs.iter().map(|run| run.len()).min().unwrap_or(0) {
+        compress_block(&mut chains, &array::from_fn(|chain| words(&runs[chain][block])));
     }
     *states = chains;
+}
+
+pub(super) fn compress_one(state: &mut State, run: &[Block]) {
+    compress_scalar(array::from_mut(state), [run]);
 }
 
 /// Compresses the first `count` blocks of each run. There are `VECTORS * VECTOR_LANES` of both.

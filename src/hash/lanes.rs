@@ -1,5 +1,7 @@
 //! Many messages hashed side by side. A lane is refilled when its message ends.
 
+use std::cell::OnceCell;
+
 use fearless_simd::{Level, dispatch};
 
 use super::kernel::{self, VECTOR_LANES};
@@ -58,7 +60,7 @@ impl Simd {
         let mut waiting: Vec<_> = messages.iter().map(AsRef::as_ref).enumerate().collect();
         waiting.sort_unstable_by_key(|(_, message)| message.len());
         let mut hashed = vec![Hasher::default(); messages.len()];
-        let mut lanes = Lanes::new(self);
+        let mut lanes = Lanes { simd: self.into(), ..Lanes::new() };
         loop {
             if lanes.has_room()
                 && let Some(message) = waiting.pop()
@@ -86,7 +88,8 @@ impl Messages for (usize, &[u8]) {
 
 /// Holds work until its messages are hashed.
 pub(crate) struct Lanes<T> {
-    simd: Simd,
+    /// Found when it is first needed: in a virtual machine, asking costs more than a small file does.
+    simd: OnceCell<Simd>,
     jobs: Vec<Job<T>>,
     /// Messages that have blocks left.
     busy: usize,
@@ -103,14 +106,22 @@ impl<T: Messages> Lanes<T> {
     /// Beyond this, lanes stay empty instead of memory growing.
     const MAX_BYTES_HELD: usize = 24 << 20;
 
-    pub fn new(simd: Simd) -> Self {
-        Self { simd, jobs: Vec::new(), busy: 0, bytes_held: 0 }
+    pub fn new() -> Self {
+        Self { simd: OnceCell::new(), jobs: Vec::new(), busy: 0, bytes_held: 0 }
+    }
+
+    fn simd(&self) -> Simd {
+        *self.simd.get_or_init(Simd::best)
+    }
+
+    fn has_lane(&self, lane: usize) -> bool {
+        lane < VECTOR_LANES || lane < self.simd().lanes
     }
 
     /// Whether to `push` more before the next `pop`.
     pub fn has_room(&self) -> bool {
         let last_is_finished = self.jobs.last().is_some_and(Job::is_finished);
-        self.busy < self.simd.lanes && self.bytes_held < Self::MAX_BYTES_HELD && !last_is_finished
+        self.has_lane(self.busy) && self.bytes_held < Self::MAX_BYTES_HELD && !last_is_finished
     }
 
     pub fn push(&mut self, work: T) {
@@ -146,7 +157,7 @@ impl<T: Messages> Lanes<T> {
         for (index, job) in self.jobs.iter().enumerate() {
             for (which, message) in job.work.messages().into_iter().enumerate() {
                 let (blocks, left) = (message.as_chunks().0, job.blocks_left[which]);
-                if left > 0 && used < self.simd.lanes {
+                if left > 0 && self.has_lane(used) {
                     owners[used] = (index, which);
                     states[used] = job.states[which];
                     runs[used] = &blocks[blocks.len() - left..];
@@ -157,15 +168,14 @@ impl<T: Messages> Lanes<T> {
         // Idle lanes repeat the first, and their result is dropped.
         let first = &runs[0][..count];
         runs[used..].fill(first);
-        let level = self.simd.level;
         match (used, &mut states.as_chunks_mut().0[0]) {
-            (1, [state, _]) => md5::block_api::compress(state, first),
-            (2, pair) => kernel::compress_pair(pair, [first, runs[1]]),
+            (1, [state, _]) => kernel::compress_one(state, first),
+            (2, pair) => kernel::compress_scalar(pair, [first, runs[1]]),
             (..=VECTOR_LANES, _) => {
-                dispatch!(level, simd => kernel::compress_lanes::<_, 1>(simd, &mut states, &runs, count))
+                dispatch!(self.simd().level, simd => kernel::compress_lanes::<_, 1>(simd, &mut states, &runs, count))
             }
             _ => {
-                dispatch!(level, simd => kernel::compress_lanes::<_, 2>(simd, &mut states, &runs, count))
+                dispatch!(self.simd().level, simd => kernel::compress_lanes::<_, 2>(simd, &mut states, &runs, count))
             }
         }
         for (&(index, which), state) in owners[..used].iter().zip(states) {

@@ -72,7 +72,7 @@ impl Unsealed {
 
     /// For one file, without lanes.
     pub fn seal_alone(self) -> Result<Sealed> {
-        let hashed = self.messages().map(Hasher::of);
+        let hashed = Hasher::of_pair(self.messages());
         self.seal(hashed)
     }
 

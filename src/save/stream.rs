@@ -118,7 +118,7 @@ fn hash(full: &Receiver<Buffer>, empty: &Sender<Buffer>, [old, new]: [bool; 2]) 
         for (run, side) in buffer.runs.drain(..) {
             let bytes = &buffer.bytes[run];
             match (old && side != Side::Output, new && side != Side::Input) {
-                (true, true) => Hasher::update_both(&mut hashers, bytes),
+                (true, true) => Hasher::update_pair(&mut hashers, [bytes; 2]),
                 (true, false) => hashers[0].update(bytes),
                 (false, true) => hashers[1].update(bytes),
                 (false, false) => {}
