@@ -62,7 +62,7 @@ pub(crate) fn load(input: &Input, accept: Accept, access: Access) -> Result<Opti
     if is_expected {
         return load_named(input, accept, access).map(Some);
     }
-    if input.is_special() || accept.pdbs == Pdbs::Refuse && input.has_extension("pdb") {
+    if input.oddity().is_some() || accept.pdbs == Pdbs::Refuse && input.has_extension("pdb") {
         return Ok(None);
     }
     let opened = open(input, access)?;
@@ -82,8 +82,8 @@ pub(crate) fn load_named(input: &Input, accept: Accept, access: Access) -> Resul
 
 pub(crate) fn open(input: &Input, access: Access) -> Result<Opened> {
     input.fault()?;
-    if input.is_special() {
-        return Err(not_container("it is not a regular file"));
+    if let Some(oddity) = input.oddity() {
+        return Err(not_container(oddity));
     }
     Opened::new(input.path(), access)
 }

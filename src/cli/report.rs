@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use dxobjcopy::escape::Escaped;
+use dxobjcopy::paths::Inputs;
 use dxobjcopy::{Error, ErrorKind, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -48,6 +49,16 @@ impl Report {
     pub fn start(&mut self, total: usize, if_closed: IfClosed) {
         (self.total, self.if_closed) = (total, if_closed);
         self.started = (total > 1 && io::stderr().is_terminal()).then(Instant::now);
+    }
+
+    /// Starts on `inputs`, naming those that are skipped unopened.
+    pub fn start_on(&mut self, inputs: &Inputs, if_closed: IfClosed) {
+        for input in inputs.files() {
+            if let Some(oddity) = input.oddity() {
+                self.warning(&format_args!("{}: not opened: {oddity}", input.path().display()));
+            }
+        }
+        self.start(inputs.files().len(), if_closed);
     }
 
     /// Whether results may have colours. Asking also turns them on in a Windows console.

@@ -15,6 +15,7 @@ use crate::io::Blob;
 use crate::io::commit::move_to_free_name;
 use crate::io::sink::{self, Dates, Effect, Role, Sink, Target};
 use crate::paths::place::{Place, Places};
+use crate::{Container, msf, symbols};
 
 /// The start of a file's SHA-256.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,7 +100,9 @@ impl<'a> Store<'a> {
         let place = self.places.of(&plain);
         let path = match self.given.get(&place) {
             Some(first) if *first == symbols.fingerprint => return Ok(plain),
-            None if self.routes.claim_on(&plain).is_none() && !plain.is_dir() => plain.clone(),
+            None if self.routes.claim_on(&plain).is_none() && may_move_aside(&plain) => {
+                plain.clone()
+            }
             _ => self.aside(symbols.fingerprint, &symbols.name),
         };
         match symbols.copy {
@@ -150,4 +153,18 @@ impl<'a> Store<'a> {
         }
         move_to_free_name(from, to).map(|()| true)
     }
+}
+
+/// A name stored in a shader must not displace a file of the user's that is no symbols.
+fn may_move_aside(path: &Path) -> bool {
+    let holds_symbols = |file: Blob| {
+        let debug_data =
+            Container::parse(&file).and_then(|container| symbols::debug_data(&container));
+        file.starts_with(msf::MAGIC) || debug_data.is_ok_and(|found| !found.is_empty())
+    };
+    let is_called_pdb = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("pdb"));
+    let is_symbols = |found: Metadata| {
+        found.is_file() && (is_called_pdb || Blob::open(path).is_ok_and(holds_symbols))
+    };
+    fs::symlink_metadata(path).map_or(true, is_symbols)
 }

@@ -128,7 +128,10 @@ impl Edits {
             file.remove(&self.removal)?;
         }
         for (name, data) in &self.add {
-            file.add(*name, blobs.get(data, relative)?)?;
+            let data = blobs.get(data, relative)?;
+            if !self.is_already_renamed(file, *name, &data) {
+                file.add(*name, data)?;
+            }
         }
         if let Some(signature) = &self.root_signature {
             blobs.with_root_signature(signature, relative, |data| file.set_root_signature(data))?;
@@ -144,10 +147,25 @@ impl Edits {
             None => {}
         }
         for (name, data) in &self.update {
-            file.update(*name, blobs.get(data, relative)?)?;
+            let data = blobs.get(data, relative)?;
+            if !self.is_already_renamed(file, *name, &data) {
+                file.update(*name, data)?;
+            }
         }
         file.rename(&self.rename);
         Ok(())
+    }
+
+    /// Whether an earlier run of these edits has set the part to `data` and renamed it.
+    fn is_already_renamed(&self, file: &ContainerFile, name: FourCc, data: &[u8]) -> bool {
+        let is_final = |name| self.rename.iter().all(|&(from, _)| from != name);
+        let is_done = |&(from, to): &(FourCc, FourCc)| {
+            from == name
+                && is_final(to)
+                && file.part(name).is_none()
+                && file.part(to).is_some_and(|part| part.data == data)
+        };
+        self.rename.iter().any(is_done)
     }
 }
 

@@ -54,7 +54,7 @@ impl Scan {
         if let Some(directory) = &self.directory {
             sink.stage_whole(directory);
         }
-        for input in inputs.files().iter().filter(|input| !input.is_special()) {
+        for input in inputs.files().iter().filter(|input| input.oddity().is_none()) {
             let mut flow = ControlFlow::Continue(());
             let mut report = |found: Result<_>| {
                 report(input, found.map_err(|error| error.in_file(input.path())))

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -34,7 +34,11 @@ impl FreshDir {
 
     /// Where to write a file that is to end up at `path`, if that is inside.
     pub fn staging_path(&self, path: &Path) -> Option<PathBuf> {
-        Some(self.staging.path().join(path.strip_prefix(&self.target).ok()?))
+        let inside = path.strip_prefix(&self.target).ok()?;
+        inside
+            .components()
+            .all(|step| step != Component::ParentDir)
+            .then(|| self.staging.path().join(inside))
     }
 
     pub fn publish(&self) -> io::Result<()> {

@@ -291,7 +291,8 @@ impl Sink {
 
 fn probe(target: Target<'_>) -> io::Result<Existing<'_>> {
     let mut path = Cow::Borrowed(target.path);
-    if target.role != Role::Derived && (is_stdout(&path) || platform::is_device_name(&path)) {
+    let may_be_stream = matches!(target.role, Role::Output | Role::Side);
+    if may_be_stream && (is_stdout(&path) || platform::is_device_name(&path)) {
         return Ok(Existing::Stream);
     }
     let mut found = fs::symlink_metadata(&path);
@@ -305,7 +306,7 @@ fn probe(target: Target<'_>) -> io::Result<Existing<'_>> {
     match found {
         Ok(metadata) if metadata.is_file() => Ok(Existing::File(path, metadata)),
         Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        Ok(_) if matches!(target.role, Role::Output | Role::Side) => Ok(Existing::Stream),
+        Ok(_) if may_be_stream => Ok(Existing::Stream),
         Ok(_) => Err(io::Error::other("it is not a regular file")),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Existing::Nothing(path)),
         Err(cause) => Err(cause),

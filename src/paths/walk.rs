@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::input::{Entry, Input};
 use super::place::{Place, Places, real_path};
-use crate::error::{Error, ErrorKind, Result};
-use crate::io::sink::follow_links;
+use crate::error::{Error, ErrorKind};
 use crate::io::{STANDARD_STREAM, TEMPORARY_SUFFIX};
 
 /// What an operand of the command names.
@@ -36,78 +36,6 @@ impl Operand {
             Ok(metadata) if metadata.is_dir() => Self::Directory,
             Err(_) if path.to_str().is_some_and(is_pattern) && !path.is_symlink() => Self::Glob,
             _ => Self::File,
-        }
-    }
-}
-
-/// One file of a batch.
-#[derive(Clone, Debug)]
-pub struct Input {
-    path: PathBuf,
-    origin: Origin,
-    link: Link,
-    /// Why the walk could not use it.
-    fault: Option<Error>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Origin {
-    Named,
-    /// Found this many levels below a directory operand.
-    Walked(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Link {
-    No,
-    Maybe,
-    /// A pipe, socket or device in a tree. Opening it could block for ever.
-    Special,
-}
-
-impl Input {
-    /// A file that the user named.
-    pub fn named(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), origin: Origin::Named, link: Link::Maybe, fault: None }
-    }
-
-    /// The path to open.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// The path below its directory operand, or the name of a file operand.
-    pub fn relative(&self) -> &Path {
-        let depth = match self.origin {
-            Origin::Named => 1,
-            Origin::Walked(depth) => depth,
-        };
-        let root = self.path.ancestors().nth(depth).unwrap_or(Path::new(""));
-        self.path.strip_prefix(root).unwrap_or(&self.path)
-    }
-
-    /// Whether it was named, or matched by a glob, and not found in a directory.
-    pub fn is_named(&self) -> bool {
-        matches!(self.origin, Origin::Named)
-    }
-
-    pub(crate) fn has_extension(&self, extension: &str) -> bool {
-        self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-    }
-
-    pub(crate) fn is_special(&self) -> bool {
-        self.link == Link::Special
-    }
-
-    pub(crate) fn fault(&self) -> Result<()> {
-        self.fault.clone().map_or(Ok(()), Err)
-    }
-
-    /// The directory entry that holds its bytes.
-    pub(crate) fn place(&self, places: &mut Places) -> Place {
-        match self.link {
-            Link::Maybe => places.of(&follow_links(&self.path)),
-            Link::No | Link::Special => places.of(&self.path),
         }
     }
 }
@@ -197,7 +125,7 @@ impl Walk {
     }
 
     fn add_fault(&mut self, path: &Path, fault: Error) {
-        self.files.push(Input { fault: Some(fault), ..Input::named(path) });
+        self.files.push(Input::unusable(path, fault));
     }
 
     fn add_directory(&mut self, root: &Path) {
@@ -205,34 +133,39 @@ impl Walk {
         let mut entries =
             WalkDir::new(root).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
         while let Some(entry) = entries.next() {
+            let is_temporary = |path: &Path| {
+                path.as_os_str().as_encoded_bytes().ends_with(TEMPORARY_SUFFIX.as_bytes())
+            };
             let entry = match entry {
                 Ok(entry) => entry,
-                // The files behind a link to a directory above are reached anyway.
-                Err(error) if error.loop_ancestor().is_some() => continue,
                 Err(error) => {
-                    let path = error.path().unwrap_or(root).to_owned();
-                    let fault = error
-                        .into_io_error()
-                        .unwrap_or_else(|| std::io::Error::other("cannot be listed"));
-                    self.add_fault(&path, fault.into());
+                    let (path, depth) = (error.path().unwrap_or(root).to_owned(), error.depth());
+                    match error.into_io_error() {
+                        _ if is_temporary(&path) => {}
+                        Some(cause) => self.add_fault(&path, cause.into()),
+                        None => self.files.push(Input::walked(path, depth, Entry::Loop)),
+                    }
                     continue;
                 }
             };
-            let is_temporary =
-                entry.file_name().as_encoded_bytes().ends_with(TEMPORARY_SUFFIX.as_bytes());
+            let (path, depth, is_link) = (entry.path(), entry.depth(), entry.path_is_symlink());
             if entry.file_type().is_dir() {
-                if is_temporary || self.is_excluded(entry.path(), &real_root) {
+                // A link to a directory above the operand would take the walk through its siblings.
+                if is_link && real_root.starts_with(real_path(path)) {
+                    self.files.push(Input::walked(path.to_owned(), depth, Entry::Loop));
+                    entries.skip_current_dir();
+                } else if is_temporary(path) || self.is_excluded(path, &real_root) {
                     entries.skip_current_dir();
                 }
-            } else if !is_temporary {
-                let link = match (entry.file_type().is_file(), entry.path_is_symlink()) {
-                    (false, _) => Link::Special,
-                    (true, true) => Link::Maybe,
-                    (true, false) => Link::No,
+            } else if !is_temporary(path) {
+                let kind = match (entry.file_type().is_file(), is_link) {
+                    (false, _) => Entry::Special,
+                    (true, true) => Entry::MaybeLink,
+                    (true, false) => Entry::File,
                 };
-                let origin = Origin::Walked(entry.depth());
-                let input = Input { path: entry.into_path(), origin, link, fault: None };
-                self.add(input, |input| real_root.join(input.relative()));
+                self.add(Input::walked(entry.into_path(), depth, kind), |input| {
+                    real_root.join(input.relative())
+                });
             }
         }
     }

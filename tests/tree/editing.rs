@@ -82,6 +82,25 @@ fn a_second_run_keeps_the_dump_of_what_the_first_replaced() {
 }
 
 #[test]
+fn a_second_run_does_not_add_again_what_the_first_renamed() {
+    let dir = with_tree();
+    for changed in ["true true true", "false false false"] {
+        let printed =
+            dir.run("--add-section TEMP=blob --rename-section TEMP=MINE --json --in-place in", 0);
+        assert_eq!(column(&printed.json(), "changed"), changed);
+    }
+}
+
+#[test]
+fn a_debug_name_displaces_only_symbols() {
+    let dir = with_tree();
+    let line =
+        &dir.run("--split-debug . --set-debug-name blob --json in/sub/b.bin out", 0).json()[0];
+    assert_eq!(dir.read("blob"), b"stamp");
+    assert!(dir.read(line["symbols"].as_str().unwrap()).starts_with(dxobjcopy::msf::MAGIC));
+}
+
+#[test]
 fn bad_files_are_reported_and_the_rest_are_done() {
     let dir = with_tree();
     dir.write("in/bad/crashed.CSO", "");
@@ -200,6 +219,8 @@ fn links_and_special_files_in_a_tree() {
     use std::os::unix::fs::symlink;
     let dir = with_tree();
     symlink("..", dir.path("in/sub/loop")).unwrap();
+    symlink("..", dir.path("in/above")).unwrap();
+    dir.write("sibling.dxil", fixture("shader.dxil"));
     symlink("a.dxil", dir.path("in/alias.dxil")).unwrap();
     let fifo = |name| {
         assert!(
@@ -209,7 +230,14 @@ fn links_and_special_files_in_a_tree() {
     fifo("in/pipe");
     dir.write("in/.x.dxobjcopy-tmp", "DXBC");
     dir.write("in/.y.dxobjcopy-tmp/left.cso", "");
-    dir.run("--add-priv blob --out-dir out in", 0);
+    let stderr = dir.run("--add-priv blob --out-dir out in", 0).stderr;
+    for expected in [
+        "in/above: not opened: it is a symbolic link loop",
+        "in/sub/loop: not opened",
+        "in/pipe: not opened",
+    ] {
+        assert_says(&stderr, expected);
+    }
     assert_eq!(listed(&dir, "out"), "a.dxil alias.dxil sub/b.bin sub/c.cso");
 
     fifo("in/pipe.cso");

@@ -56,7 +56,7 @@ pub fn copy(args: &Args, batch: &Batch, report: &mut Report) -> Result<Status> {
     let (job, operands) = args.copy_job()?;
     let inputs = job.inputs(operands);
     let (mut written, mut without_debug, mut without_sources) = (0, 0, 0);
-    report.start(inputs.files().len(), IfClosed::Fail);
+    report.start_on(&inputs, IfClosed::Fail);
     job.run(&inputs, batch, |input, mut outcome| {
         let path = input.path();
         match &outcome {

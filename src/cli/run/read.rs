@@ -52,7 +52,7 @@ fn print_each(
     print: impl Fn(&Path, &Inspected<'_>, &mut Vec<u8>) -> Result<()> + Sync,
 ) -> Result<Status> {
     let inputs = Inputs::expand(&args.operands);
-    report.start(inputs.files().len(), IfClosed::Stop);
+    report.start_on(&inputs, IfClosed::Stop);
     let print = |input: &Input, shader: &Inspected<'_>| {
         let mut text = Vec::new();
         print(input.path(), shader, &mut text).map(|()| text)
@@ -79,7 +79,7 @@ fn close(args: &Args, inputs: &Inputs, report: &mut Report) -> Result<Status> {
 pub fn summary(args: &Args, inspector: &Inspector, report: &mut Report) -> Result<Status> {
     let inputs = Inputs::expand(&args.operands);
     let mut summary = Summary::default();
-    report.start(inputs.files().len(), IfClosed::Stop);
+    report.start_on(&inputs, IfClosed::Stop);
     inspector.each(
         &inputs,
         |_, shader| Facts::of(shader),
@@ -107,7 +107,7 @@ struct CheckLine<'a> {
 pub fn check(args: &Args, inspector: &Inspector, report: &mut Report) -> Result<Status> {
     let inputs = Inputs::expand(&args.operands);
     let (mut errors, mut warnings) = (0, 0);
-    report.start(inputs.files().len(), IfClosed::Finish);
+    report.start_on(&inputs, IfClosed::Finish);
     let print = |input: &Input, outcome: Result<_>| {
         // A file that cannot be read fails the gate in the same form as any other.
         let outcome = outcome
@@ -213,8 +213,8 @@ pub fn scan(args: &Args, batch: &Batch, report: &mut Report) -> Result<Status> {
         Scan { directory: args.out_dir.clone(), effect: args.effect(), batch: batch.clone() };
     let inputs = scan.inputs(&args.operands);
     let mut hits = 0;
-    report.start(
-        inputs.files().len(),
+    report.start_on(
+        &inputs,
         if scan.directory.is_some() { IfClosed::Finish } else { IfClosed::Stop },
     );
     let print = |input: &Input, shader: &Inspected<'_>| {
