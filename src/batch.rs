@@ -84,6 +84,11 @@ impl Batch {
             (_, Some(jobs)) => jobs.get(),
             (_, None) => thread::available_parallelism().map_or(1, NonZeroUsize::get),
         };
+        if count > 64 {
+            // Freeing a large block raises glibc's thresholds for returning memory (see `mallopt`),
+            // so that the files' buffers are reused instead of being faulted in again and again.
+            drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
+        }
         let run = Run {
             work,
             count,

@@ -38,9 +38,8 @@ fn error(message: impl Into<String>) -> Diagnostic {
 
 fn header(container: &Container<'_>, report: &mut Report) {
     let (origin, size) = (container.origin(), container.bytes().len());
-    if let version @ Version { major, minor } = container.version()
-        && version != Version::CURRENT
-    {
+    let Version { major, minor } = container.version();
+    if container.version() != Version::CURRENT {
         let message = format!("the container version is {major}.{minor}, and only 1.0 loads");
         report.add(error(message).at(origin + offset_of!(Header, major)));
     }

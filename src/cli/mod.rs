@@ -4,12 +4,11 @@ mod args;
 mod generate;
 mod job;
 mod modes;
+mod progress;
 mod report;
 mod response;
 mod run;
 mod signals;
-
-use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 use dxobjcopy::{Error, ErrorKind};
@@ -29,7 +28,7 @@ enum Status {
 }
 
 /// The one place where exit codes are decided.
-pub fn main() -> ExitCode {
+pub fn main() -> u8 {
     let (mut report, mut mode) = (Report::default(), Mode::Copy);
     let status = run(&mut report, &mut mode).unwrap_or_else(|error| {
         report.error(&format_args!("{error:#}"));
@@ -38,11 +37,11 @@ pub fn main() -> ExitCode {
             _ => Status::Failure,
         }
     });
-    ExitCode::from(match (status, mode) {
+    match (status, mode) {
         (Status::Success, _) => 0,
         (Status::Usage, _) | (Status::Failure, Mode::Diff) => 2,
         (Status::Failure | Status::Different, _) => 1,
-    })
+    }
 }
 
 fn run(report: &mut Report, mode: &mut Mode) -> anyhow::Result<Status> {

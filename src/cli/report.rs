@@ -1,7 +1,7 @@
 //! Everything that is printed: results on stdout; errors, progress and the closing line on stderr.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -11,12 +11,9 @@ use anstyle::{AnsiColor, Style};
 use dxobjcopy::escape::Escaped;
 use dxobjcopy::paths::Inputs;
 use dxobjcopy::{Error, ErrorKind, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Status;
-
-/// A run shorter than this shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(500);
+use super::progress::Progress;
 
 /// What a closed stdout means for the run.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -36,10 +33,8 @@ pub struct Report {
     pending: Vec<u8>,
     stdout_error: Option<io::Error>,
     if_closed: IfClosed,
-    total: usize,
     last_flush: Option<Instant>,
-    started: Option<Instant>,
-    bar: Option<ProgressBar>,
+    progress: Option<Progress>,
     done: usize,
     skipped: usize,
     failed: usize,
@@ -47,8 +42,7 @@ pub struct Report {
 
 impl Report {
     pub fn start(&mut self, total: usize, if_closed: IfClosed) {
-        (self.total, self.if_closed) = (total, if_closed);
-        self.started = (total > 1 && io::stderr().is_terminal()).then(Instant::now);
+        (self.progress, self.if_closed) = (Progress::on_terminal(total), if_closed);
     }
 
     /// Starts on `inputs`, naming those that are skipped unopened.
@@ -102,7 +96,8 @@ impl Report {
         let choice = AutoStream::auto(io::stderr()).current_choice();
         let mut text = AutoStream::new(Vec::new(), choice);
         let _ = writeln!(text, "dxobjcopy: {line}");
-        self.above_bar(|| drop(io::stderr().write_all(&text.into_inner())));
+        self.hide_progress();
+        let _ = io::stderr().write_all(&text.into_inner());
     }
 
     /// Counts one input, reports its error, and gives back its result if it has one.
@@ -125,15 +120,8 @@ impl Report {
             || self.last_flush.is_none_or(|last| last.elapsed() >= INTERVAL)
         {
             self.flush();
-            if self.started.is_some_and(|started| started.elapsed() >= PATIENCE) {
-                let bar = self.bar.get_or_insert_with(|| {
-                    let style = ProgressStyle::with_template(
-                        "{wide_bar} {human_pos}/{human_len} files, {eta} left",
-                    );
-                    ProgressBar::new(self.total as u64)
-                        .with_style(style.expect("the template is valid"))
-                });
-                bar.set_position((self.done + self.skipped + self.failed) as u64);
+            if let Some(progress) = &mut self.progress {
+                progress.show(self.done + self.skipped + self.failed);
             }
         }
         match self.stdout_error.is_some() && self.if_closed != IfClosed::Finish {
@@ -145,19 +133,15 @@ impl Report {
     fn flush(&mut self) {
         if !self.pending.is_empty() && self.stdout_error.is_none() {
             let mut stdout = io::stdout().lock();
-            self.stdout_error = self
-                .above_bar(|| stdout.write_all(&self.pending).and_then(|()| stdout.flush()))
-                .err();
+            self.hide_progress();
+            self.stdout_error = stdout.write_all(&self.pending).and_then(|()| stdout.flush()).err();
         }
         self.pending.clear();
         self.last_flush = Some(Instant::now());
     }
 
-    fn above_bar<T>(&self, print: impl FnOnce() -> T) -> T {
-        match &self.bar {
-            Some(bar) => bar.suspend(print),
-            None => print(),
-        }
+    fn hide_progress(&mut self) {
+        self.progress.iter_mut().for_each(Progress::hide);
     }
 
     /// Prints the closing line: these counts, then the files that were skipped or failed.
@@ -175,7 +159,7 @@ impl Report {
     /// Ends the report. `verdict` stands unless an input or stdout failed.
     pub fn finish(&mut self, verdict: Status) -> Result<Status> {
         self.flush();
-        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        self.hide_progress();
         match self.stdout_error.take() {
             Some(cause)
                 if cause.kind() != io::ErrorKind::BrokenPipe

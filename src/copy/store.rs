@@ -11,9 +11,9 @@ use tempfile::TempPath;
 
 use super::routes::Routes;
 use crate::error::{Error, ErrorKind, Result};
-use crate::io::Blob;
 use crate::io::commit::move_to_free_name;
-use crate::io::sink::{self, Dates, Effect, Role, Sink, Target};
+use crate::io::sink::{Dates, Effect, Role, Sink, Target};
+use crate::io::{Blob, compare};
 use crate::paths::place::{Place, Places};
 use crate::{Container, msf, symbols};
 
@@ -59,7 +59,7 @@ impl StagedSymbols {
     ) -> Result<Self> {
         let path = directory.join(&name);
         let is_present = |found: Metadata| {
-            found.is_file() && sink::holds(&path, &found, &bytes).unwrap_or(false)
+            found.is_file() && compare::holds(&path, &found, &bytes).unwrap_or(false)
         };
         let copy = if fs::symlink_metadata(&path).is_ok_and(is_present) {
             Copy::Present(path)

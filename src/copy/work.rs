@@ -15,7 +15,9 @@ use crate::fourcc::FourCc;
 use crate::hash::{Hasher, Messages};
 use crate::input::{self, Format, Loaded};
 use crate::io::commit::Staged;
-use crate::io::sink::{Content, Dates, Generated, Role, Sink, Target, is_stream};
+use crate::io::content::{Content, Excerpt, Generated};
+use crate::io::names::is_stream;
+use crate::io::sink::{Dates, Role, Sink, Target};
 use crate::io::source::{Access, Source};
 use crate::parts::debug_name;
 use crate::parts::shader_hash::ShaderHash;
@@ -106,7 +108,12 @@ impl CopyWork<'_> {
         self.edits.apply(&mut file, self.blobs, relative)?;
         let symbols =
             if self.job.split_debug.is_some() { self.split(&mut file, relative)? } else { None };
-        let intent = if self.job.verifies() { Intent::Edit } else { Intent::Copy };
+        // A small file is checked in the lanes for its extractions. A large one is checked as they stream.
+        let intent = if self.job.is_edit() || self.job.verifies() && !file.source.is_mapped() {
+            Intent::Edit
+        } else {
+            Intent::Copy
+        };
         Ok(Edited { container: Unsealed::new(file, intent)?, pdb, symbols })
     }
 
@@ -121,7 +128,7 @@ impl CopyWork<'_> {
             None => symbols::split(&original, format)?,
         };
         let Some(split) = split else { return Ok(None) };
-        let is_input = std::ptr::eq(&*split.bytes, &*file.source);
+        let is_input = std::ptr::eq(&*split.bytes, &**file.source);
         let bytes =
             if is_input { Symbols::TheInput } else { Symbols::Made(split.bytes.into_owned()) };
         let (name, new_name) = (split.file_name, split.new_debug_name);
@@ -165,7 +172,7 @@ impl CopyWork<'_> {
             let path = side.path.path(input.relative());
             // The first run dumped the part that it replaced, and that dump is now the only copy.
             if !(is_rerun && self.edits.may_replace(side.part) && path.is_file()) {
-                sides.push((is_stream(&path), path, side_bytes(&sealed, side)?));
+                sides.push((is_stream(&path), path, self.side_content(&sealed, side)?));
             }
         }
         sides.sort_by_key(|(is_stream, ..)| *is_stream);
@@ -177,9 +184,9 @@ impl CopyWork<'_> {
             };
             ready.symbols = Some(StagedSymbols::new(self.sink, directory, name, bytes, metadata)?);
         }
-        for (_, path, bytes) in &sides {
+        for (_, path, content) in &sides {
             let target = Target { path, role: Role::Side, input: metadata, dates: Dates::Now };
-            ready.sides.push(self.sink.stage(target, &&**bytes)?);
+            ready.sides.push(self.sink.stage(target, &**content)?);
         }
         file.source.check_unchanged()?;
         if main_waits {
@@ -205,6 +212,21 @@ impl CopyWork<'_> {
         Ok(ready)
     }
 
+    fn side_content<'a>(
+        &self,
+        sealed: &'a Sealed,
+        side: &SideOutput,
+    ) -> Result<Box<dyn Content + 'a>> {
+        Ok(match side.kind {
+            SideKind::Dump(form) => {
+                Box::new(Excerpt(&sealed.file.source, sealed.file.dump_range(side.part, form)?))
+            }
+            SideKind::Extract => {
+                Box::new(sealed.extract(side.part, self.edits.hash.unwrap_or_default())?)
+            }
+        })
+    }
+
     fn stage_main(
         &self,
         target: Target<'_>,
@@ -222,7 +244,7 @@ impl CopyWork<'_> {
             (OutputFormat::Container, None) => stage(sealed),
             (OutputFormat::Yaml, _) => {
                 let bytes = if sealed.is_verbatim() {
-                    Cow::Borrowed(&*sealed.file.source)
+                    Cow::Borrowed(&**sealed.file.source)
                 } else {
                     sealed.to_bytes()?
                 };
@@ -258,12 +280,5 @@ impl CopyWork<'_> {
             ready.report.source_files += 1;
         }
         Ok(())
-    }
-}
-
-fn side_bytes<'a>(sealed: &'a Sealed, side: &SideOutput) -> Result<Cow<'a, [u8]>> {
-    match side.kind {
-        SideKind::Dump(form) => sealed.file.dump_original(side.part, form).map(Cow::Borrowed),
-        SideKind::Extract => sealed.extract(side.part).map(Cow::Owned),
     }
 }

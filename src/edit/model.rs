@@ -1,6 +1,7 @@
 //! A container that owns its bytes and can be edited.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::check;
 use crate::container::{Container, Part, Table};
@@ -38,9 +39,11 @@ use crate::seal::HashPolicy;
 /// ```
 #[derive(Debug)]
 pub struct ContainerFile {
-    pub(crate) source: Source,
+    pub(crate) source: Arc<Source>,
     pub(crate) table: Table,
     pub(crate) slots: Vec<Slot>,
+    /// The bytes of the input that are to follow the container.
+    pub(crate) trailing: Range<usize>,
     /// The file that errors name.
     pub(crate) path: Option<std::path::PathBuf>,
     /// The hash that a save writes, and whether it accepts a wrong one.
@@ -83,7 +86,28 @@ impl ContainerFile {
         let slots = stored
             .map(|(index, entry)| Slot { name: entry.name, data: Data::Stored(index) })
             .collect();
-        Ok(Self { source, table, slots, path: None, hash_policy: HashPolicy::default() })
+        let trailing = table.size..source.len();
+        Ok(Self {
+            source: source.into(),
+            table,
+            slots,
+            trailing,
+            path: None,
+            hash_policy: HashPolicy::default(),
+        })
+    }
+
+    /// A container of the first part of that name in the container as it was opened, and nothing else.
+    pub fn extract(&self, name: FourCc) -> Result<Self> {
+        let (index, _) = self.naming_file(find(self.original().parts(), name))?;
+        Ok(Self {
+            source: self.source.clone(),
+            table: self.table.clone(),
+            slots: vec![Slot { name, data: Data::Stored(index) }],
+            trailing: 0..0,
+            path: self.path.clone(),
+            hash_policy: self.hash_policy,
+        })
     }
 
     /// The container as it was opened.
@@ -103,12 +127,14 @@ impl ContainerFile {
 
     /// The bytes of the first part of that name.
     pub fn dump(&self, name: FourCc, form: Form) -> Result<&[u8]> {
-        self.naming_file(find(self.parts(), name).map(|part| dump(part, form)))
+        self.naming_file(find(self.parts(), name).map(|(_, part)| dump(part, form)))
     }
 
-    /// As [`dump`](Self::dump), from the container as it was opened.
-    pub(crate) fn dump_original(&self, name: FourCc, form: Form) -> Result<&[u8]> {
-        find(self.original().parts(), name).map(|part| dump(part, form))
+    /// Where the bytes lie that [`dump`](Self::dump) gave before any edit.
+    pub(crate) fn dump_range(&self, name: FourCc, form: Form) -> Result<Range<usize>> {
+        let (index, part) = find(self.original().parts(), name)?;
+        let end = self.table.entries[index].data_range().end;
+        Ok(end - dump(part, form).len()..end)
     }
 
     /// Adds a part at the end, but before `PRIV`. If one of that name is there with other contents,
@@ -241,6 +267,7 @@ impl ContainerFile {
     /// Whether no edit has had any effect.
     pub(crate) fn is_untouched(&self) -> bool {
         self.slots.len() == self.table.entries.len()
+            && self.table.size + self.trailing.len() == self.source.len()
             && self.slots.iter().all(|slot| self.stored_range(slot).is_some())
     }
 
@@ -252,11 +279,11 @@ impl ContainerFile {
     }
 }
 
-fn find<'a>(parts: impl Iterator<Item = Part<'a>>, name: FourCc) -> Result<Part<'a>> {
-    let mut found = parts.filter(|part| part.name == name);
+fn find<'a>(parts: impl Iterator<Item = Part<'a>>, name: FourCc) -> Result<(usize, Part<'a>)> {
+    let mut found = parts.enumerate().filter(|(_, part)| part.name == name);
     let part = found.next().ok_or_else(|| missing(name))?;
     match found.next() {
-        Some(second) if name == FourCc::PRIV => {
+        Some((_, second)) if name == FourCc::PRIV => {
             Err(Error::malformed(second.offset, private::REPEATED))
         }
         _ => Ok(part),

@@ -132,8 +132,10 @@ fn parse_hex_float(text: &str) -> Option<f32> {
     let (digits, exponent) = text.split_once('p').unwrap_or((text, "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
-    let exponent = f64::from(exponent.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64;
-    Some((sign * mantissa as f64 * exponent.exp2()) as f32)
+    let exponent = i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64;
+    // Built from its bits, since `exp2` would make every run load the system's maths library.
+    let power = f64::from_bits(((exponent.clamp(-800, 800) + 1023) as u64) << 52);
+    Some((sign * mantissa as f64 * power) as f32)
 }
 
 /// A string, or a list of bytes where the text is not UTF-8.

@@ -132,8 +132,10 @@ pub(super) fn compress_scalar<const CHAINS: usize>(
     let words =
         |block: &Block| array::from_fn(|word| u32::from_le_bytes(block.as_chunks().0[word]));
     let mut chains = *states;
-    for block in 0..runs.iter().map(|run| run.len()).min().unwrap_or(0) {
+    let (mut block, count) = (0, runs.iter().map(|run| run.len()).min().unwrap_or(0));
+    while block < count {
         compress_block(&mut chains, &array::from_fn(|chain| words(&runs[chain][block])));
+        block += 1;
     }
     *states = chains;
 }

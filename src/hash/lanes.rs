@@ -165,24 +165,36 @@ impl<T: Messages> Lanes<T> {
                 }
             }
         }
-        // Idle lanes repeat the first, and their result is dropped.
-        let first = &runs[0][..count];
-        runs[used..].fill(first);
-        match (used, &mut states.as_chunks_mut().0[0]) {
-            (1, [state, _]) => kernel::compress_one(state, first),
-            (2, pair) => kernel::compress_scalar(pair, [first, runs[1]]),
-            (..=VECTOR_LANES, _) => {
-                dispatch!(self.simd().level, simd => kernel::compress_lanes::<_, 1>(simd, &mut states, &runs, count))
-            }
-            _ => {
-                dispatch!(self.simd().level, simd => kernel::compress_lanes::<_, 2>(simd, &mut states, &runs, count))
-            }
-        }
+        compress(&|| self.simd(), &mut states, runs, used, count);
         for (&(index, which), state) in owners[..used].iter().zip(states) {
             let job = &mut self.jobs[index];
             job.states[which] = state;
             job.blocks_left[which] -= count;
             self.busy -= usize::from(job.blocks_left[which] == 0);
+        }
+    }
+}
+
+/// Compresses `count` blocks in each of the first `used` lanes, in the narrowest kernel that has them.
+#[inline(never)]
+fn compress(
+    simd: &dyn Fn() -> Simd,
+    states: &mut [State; MAX_LANES],
+    mut runs: [&[Block]; MAX_LANES],
+    used: usize,
+    count: usize,
+) {
+    // Idle lanes repeat the first, and their result is dropped.
+    let first = &runs[0][..count];
+    runs[used..].fill(first);
+    match (used, &mut states.as_chunks_mut().0[0]) {
+        (1, [state, _]) => kernel::compress_one(state, first),
+        (2, pair) => kernel::compress_scalar(pair, [first, runs[1]]),
+        (..=VECTOR_LANES, _) => {
+            dispatch!(simd().level, simd => kernel::compress_lanes::<_, 1>(simd, states, &runs, count))
+        }
+        _ => {
+            dispatch!(simd().level, simd => kernel::compress_lanes::<_, 2>(simd, states, &runs, count))
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Lists the containers inside any files, and writes them out.
 
+use std::fs;
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::fourcc::FourCc;
 use crate::hash::{HashState, Hasher, Messages};
 use crate::io::sink::{Dates, Effect, Role, Sink, Target};
-use crate::io::source::Access;
+use crate::io::source::{Access, SMALL};
 use crate::parts::program::Program;
 use crate::paths::claims::{Claim, Claims};
 use crate::paths::{Aliases, Input, Inputs, Walk};
@@ -54,32 +56,57 @@ impl Scan {
         if let Some(directory) = &self.directory {
             sink.stage_whole(directory);
         }
-        for input in inputs.files().iter().filter(|input| input.oddity().is_none()) {
-            let mut flow = ControlFlow::Continue(());
+        let files: Vec<_> =
+            inputs.files().iter().filter(|input| input.oddity().is_none()).collect();
+        let search =
+            |input: &Input,
+             batch: &Batch,
+             report: &mut dyn FnMut(Result<Found<T>>) -> ControlFlow<()>| {
+                let mut flow = ControlFlow::Continue(());
+                let searched = input::open(input, Access::Whole).and_then(|opened| {
+                    scan_file::each_window(opened, |hits, _| {
+                        let work = Hits { scan: self, sink: &sink, input, hits, look: &look };
+                        batch.run(
+                            &work,
+                            hits.len(),
+                            &mut one_by_one(|_, hit: Result<T>| {
+                                flow = report(hit.map(Found::Hit));
+                                flow
+                            }),
+                        );
+                        batch.cancel.check().map(|()| flow)
+                    })
+                });
+                flow?;
+                report(searched.map(|()| Found::End))
+            };
+        // Small files are searched side by side. A large one waits its turn, and then gets every thread
+        // and is reported as it goes.
+        let alone = Batch { jobs: Some(NonZeroUsize::MIN), ..self.batch.clone() };
+        let search_if_small = |index: usize| {
+            let input = files[index];
+            if !fs::metadata(input.path())
+                .is_ok_and(|file| file.is_file() && file.len() <= SMALL as u64)
+            {
+                return None;
+            }
+            let mut found = Vec::new();
+            let _ = search(input, &alone, &mut |step| {
+                found.push(step);
+                ControlFlow::Continue(())
+            });
+            Some(found)
+        };
+        self.batch.map(files.len(), search_if_small, |index, found| {
+            let input = files[index];
             let mut report = |found: Result<_>| {
                 report(input, found.map_err(|error| error.in_file(input.path())))
             };
-            let scanned = input::open(input, Access::Whole).and_then(|opened| {
-                scan_file::each_window(opened, |hits, _| {
-                    let work = Hits { scan: self, sink: &sink, input, hits, look: &look };
-                    self.batch.run(
-                        &work,
-                        hits.len(),
-                        &mut one_by_one(|_, hit: Result<T>| {
-                            flow = report(hit.map(Found::Hit));
-                            flow
-                        }),
-                    );
-                    self.batch.cancel.check().map(|()| flow)
-                })
-            });
-            if flow.is_break()
-                || self.batch.cancel.is_requested()
-                || report(scanned.map(|()| Found::End)).is_break()
-            {
-                break;
+            match found {
+                Some(found) => found.into_iter().try_for_each(report),
+                None => search(input, &self.batch, &mut report),
             }
-        }
+        });
         sink.finish()
     }
 

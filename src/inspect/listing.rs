@@ -50,7 +50,10 @@ impl Inspected<'_> {
         {
             let hasher = hasher.get_or_insert_with(Sha256::new);
             hasher.update(part.name.0);
-            if let Stripped::Rewritten(data) = stripped(part) {
+            // No strip rewrites bitcode, and asking would search all of it.
+            if part.name != FourCc::DXIL
+                && let Stripped::Rewritten(data) = stripped(part)
+            {
                 hasher.update((data.len() as u64).to_le_bytes());
                 hasher.update(data);
             } else {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::compare::same_contents;
+use super::names::{with_directories, write_failed};
 use super::platform::{self, Stamp};
-use super::sink::{same_contents, with_directories, write_failed};
 use super::source::changed;
 use crate::error::{Error, ErrorKind, Result};
 

@@ -2,7 +2,10 @@
 
 mod cancel;
 pub(crate) mod commit;
+pub(crate) mod compare;
+pub(crate) mod content;
 mod fresh_dir;
+pub(crate) mod names;
 mod platform;
 pub(crate) mod sink;
 pub(crate) mod source;

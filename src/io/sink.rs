@@ -2,87 +2,19 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File, FileTimes, Metadata};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use tempfile::TempPath;
 
 use super::commit::{Staged, Temporary};
+use super::compare::{holds, same_contents};
+use super::content::{Content, Output};
 use super::fresh_dir::FreshDir;
+use super::names::{follow_links, is_stdout, with_directories, write_failed};
 use super::platform::{self, Stamp};
-use super::source::{Access, BLOCK_SIZE, Opened};
-use super::{Cancel, STANDARD_STREAM, directory_of, temporary_names};
+use super::{Cancel, directory_of, temporary_names};
 use crate::error::{Error, Result};
-
-/// The bytes of an output.
-pub(crate) trait Content {
-    /// The bytes, if they are at hand.
-    fn as_bytes(&self) -> Option<&[u8]> {
-        None
-    }
-
-    fn write_to(&self, out: &mut dyn Write) -> Result<()>;
-
-    /// A file can be patched afterwards, which may save a pass.
-    fn write_to_file(&self, out: &mut Output<'_, File>) -> Result<()> {
-        self.write_to(out)
-    }
-}
-
-impl Content for &[u8] {
-    fn as_bytes(&self) -> Option<&[u8]> {
-        Some(self)
-    }
-
-    fn write_to(&self, out: &mut dyn Write) -> Result<()> {
-        Ok(out.write_all(self)?)
-    }
-}
-
-/// Content that a function writes.
-pub(crate) struct Generated<F>(pub F);
-
-impl<F: Fn(&mut dyn Write) -> Result<()>> Content for Generated<F> {
-    fn write_to(&self, out: &mut dyn Write) -> Result<()> {
-        let mut out = BufWriter::with_capacity(BLOCK_SIZE, out);
-        (self.0)(&mut out)?;
-        Ok(out.flush()?)
-    }
-}
-
-/// A writer whose errors name its target, and that stops when the run is cancelled.
-pub(crate) struct Output<'a, W> {
-    writer: &'a mut W,
-    target: &'a Path,
-    cancel: &'a Cancel,
-}
-
-impl<W> Output<'_, W> {
-    fn name(&self, cause: io::Error) -> io::Error {
-        io::Error::new(cause.kind(), write_failed(self.target, &cause).message())
-    }
-}
-
-impl<W: Write> Write for Output<'_, W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.cancel.check().map_err(io::Error::other)?;
-        self.writer.write(bytes).map_err(|cause| self.name(cause))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush().map_err(|cause| self.name(cause))
-    }
-}
-
-impl<W: io::Seek> io::Seek for Output<'_, W> {
-    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
-        self.writer.seek(to).map_err(|cause| self.name(cause))
-    }
-}
-
-pub(super) fn write_failed(target: &Path, cause: &io::Error) -> Error {
-    Error::io("write", if is_stdout(target) { Path::new("stdout") } else { target }, cause)
-}
 
 /// Who chose an output's name, which decides how much is taken for granted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,31 +56,6 @@ pub enum Effect {
     Write,
     /// They are made, compared with what is there, and dropped.
     DryRun,
-}
-
-pub(crate) fn is_stdout(path: &Path) -> bool {
-    [STANDARD_STREAM, "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
-        .iter()
-        .any(|name| path.as_os_str() == *name)
-}
-
-/// Whether `path` is written to instead of replaced: stdout, a device or a pipe.
-pub(crate) fn is_stream(path: &Path) -> bool {
-    is_stdout(path)
-        || platform::is_device_name(path)
-        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
-}
-
-/// The name that `path` leads to, even if no file is there yet.
-pub(crate) fn follow_links(path: &Path) -> Cow<'_, Path> {
-    /// As in Linux. A loop is reported when the result is opened.
-    const MAX_LINKS: usize = 40;
-    let mut path = Cow::Borrowed(path);
-    for _ in 0..MAX_LINKS {
-        let Ok(next) = fs::read_link(&path) else { break };
-        path = directory_of(&path).join(next).into();
-    }
-    path
 }
 
 pub(crate) struct Sink {
@@ -310,67 +217,5 @@ fn probe(target: Target<'_>) -> io::Result<Existing<'_>> {
         Ok(_) => Err(io::Error::other("it is not a regular file")),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Existing::Nothing(path)),
         Err(cause) => Err(cause),
-    }
-}
-
-/// Runs `create`, and again after making the directories above `path` if they were missing.
-pub(super) fn with_directories<T>(
-    path: &Path,
-    create: impl Fn() -> io::Result<T>,
-) -> io::Result<T> {
-    match create() {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-            fs::create_dir_all(directory_of(path))?;
-            create()
-        }
-        result => result,
-    }
-}
-
-/// Whether the file at `path` holds `content`. One that cannot be read does not.
-pub(crate) fn holds(path: &Path, metadata: &Metadata, content: &dyn Content) -> Result<bool> {
-    if content.as_bytes().is_some_and(|bytes| bytes.len() as u64 != metadata.len()) {
-        return Ok(false);
-    }
-    let Ok(file) = File::open(path) else { return Ok(false) };
-    let mut comparison = Comparison { file: Some(file), left: metadata.len(), buffer: Vec::new() };
-    content.write_to(&mut comparison)?;
-    Ok(comparison.file.is_some() && comparison.left == 0)
-}
-
-/// Whether two files hold the same bytes.
-pub(super) fn same_contents(ours: &Path, other: &Path) -> bool {
-    let compare = || {
-        let (ours, metadata) = (Opened::new(ours, Access::Whole)?.load()?, fs::metadata(other)?);
-        let content = Generated(|out: &mut dyn Write| {
-            ours.visit(0..ours.len(), |block| Ok(out.write_all(block)?))
-        });
-        Ok::<_, Error>(ours.len() as u64 == metadata.len() && holds(other, &metadata, &content)?)
-    };
-    compare().unwrap_or(false)
-}
-
-/// Compares what is written to it with a file.
-struct Comparison {
-    /// `None` once a byte differed.
-    file: Option<File>,
-    left: u64,
-    buffer: Vec<u8>,
-}
-
-impl Write for Comparison {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let Some(file) = &mut self.file else { return Ok(bytes.len()) };
-        let block = &bytes[..bytes.len().min(BLOCK_SIZE)];
-        self.buffer.resize(block.len(), 0);
-        if io::Read::read_exact(file, &mut self.buffer).is_err() || self.buffer != block {
-            self.file = None;
-        }
-        self.left = self.left.saturating_sub(block.len() as u64);
-        Ok(block.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::place::{Place, Places};
 use crate::error::{Error, Result};
-use crate::io::sink::follow_links;
+use crate::io::names::follow_links;
 
 /// One file of a batch.
 #[derive(Clone, Debug)]

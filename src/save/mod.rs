@@ -10,14 +10,13 @@ use std::io::{self, Seek, SeekFrom, Write};
 
 use plan::Plan;
 
-use crate::edit::{ContainerFile, Form};
+use crate::edit::ContainerFile;
 use crate::error::Result;
 use crate::fourcc::FourCc;
 use crate::hash::{self, Digest, HashKind, HashState, Hasher, MESSAGE_START, Messages};
-use crate::io::sink::{Content, Output};
+use crate::io::content::{Content, Excerpt, Output};
 use crate::io::source::{self, SMALL, Source};
-use crate::layout;
-use crate::seal::{self, HashPolicy, NewHash};
+use crate::seal::{HashPolicy, NewHash};
 
 /// Whether the input's hash is looked at when no part has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +31,8 @@ pub(crate) enum Intent {
 pub(crate) struct Unsealed {
     file: ContainerFile,
     body: Body,
+    /// The input's, if it has been checked already.
+    state: Option<HashState>,
     warnings: Vec<String>,
 }
 
@@ -49,13 +50,13 @@ impl Unsealed {
         }
         let policy = file.hash_policy;
         if file.is_untouched() && (policy.new == NewHash::Keep || policy == HashPolicy::default()) {
-            return Ok(Self { file, body: Body::Verbatim, warnings: Vec::new() });
+            return Ok(Self { file, body: Body::Verbatim, state: None, warnings: Vec::new() });
         }
         let warnings = file.finish()?;
         let plan = Plan::of(&file)?;
         if file.source.is_mapped() && !plan.reads_forwards() {
             // One pass cannot both check and copy such a file, and a second might see other bytes.
-            file.source = file.source.snapshot()?;
+            file.source = file.source.snapshot()?.into();
             if crate::container::Table::parse(&file.source, 0)? != file.table {
                 return Err(source::changed());
             }
@@ -67,7 +68,7 @@ impl Unsealed {
         } else {
             Body::Assembled(plan.assemble(&file.source))
         };
-        Ok(Self { file, body, warnings })
+        Ok(Self { file, body, state: None, warnings })
     }
 
     /// For one file, without lanes.
@@ -78,10 +79,11 @@ impl Unsealed {
 
     /// `hashed` is that of [`messages`](Messages::messages).
     pub fn seal(self, [old, new]: [Hasher; 2]) -> Result<Sealed> {
-        let Self { file, mut body, warnings } = self;
+        let Self { file, mut body, state, warnings } = self;
         let (stored, policy) = (file.table.hash, file.hash_policy);
         let state = match body {
             _ if policy.new == NewHash::Keep => None,
+            _ if state.is_some() => state,
             Body::Streamed(_) if !file.is_untouched() => None,
             Body::Verbatim | Body::Assembled(_) if !file.source.is_mapped() => {
                 Some(HashState::of(stored, || old))
@@ -105,13 +107,7 @@ impl Unsealed {
                 digest.into()
             }
         };
-        Ok(Sealed {
-            file,
-            body,
-            digest,
-            state: state.map(OnceCell::from).unwrap_or_default(),
-            warnings,
-        })
+        Ok(Sealed { file, body, digest, state, warnings })
     }
 }
 
@@ -120,14 +116,16 @@ impl Messages for Unsealed {
         let (file, policy) = (&self.file, self.file.hash_policy);
         let [old_is_needed, new_is_needed] = needed_hashes(file.table.hash, policy);
         let old = match self.body {
-            Body::Verbatim | Body::Assembled(_) if old_is_needed && !file.source.is_mapped() => {
+            Body::Verbatim | Body::Assembled(_)
+                if old_is_needed && !file.source.is_mapped() && self.state.is_none() =>
+            {
                 file.original().message()
             }
             _ => &[],
         };
         let new = match &self.body {
             Body::Assembled(bytes) if new_is_needed => {
-                &bytes[MESSAGE_START..bytes.len() - file.original().trailing().len()]
+                &bytes[MESSAGE_START..bytes.len() - file.trailing.len()]
             }
             _ => &[],
         };
@@ -162,8 +160,8 @@ pub(crate) struct Sealed {
     pub file: ContainerFile,
     body: Body,
     digest: OnceCell<Digest>,
-    /// The input's, once it has been checked.
-    state: OnceCell<HashState>,
+    /// The input's, unless it is left to the stream or not looked at.
+    state: Option<HashState>,
     pub warnings: Vec<String>,
 }
 
@@ -180,21 +178,10 @@ impl Sealed {
         }
     }
 
-    /// A container of one of the input's parts, with the hash that the policy gives it.
-    pub fn extract(&self, name: FourCc) -> Result<Vec<u8>> {
-        let (table, data) = (&self.file.table, self.file.dump_original(name, Form::Raw)?);
-        let mut bytes = layout::pack(table.version, &[(name, data)])?;
-        self.digest()?;
-        // The state stays unknown only where the policy keeps the stored hash, whatever it is.
-        match self
-            .file
-            .hash_policy
-            .resolve(self.state.get().copied().unwrap_or(HashState::Mismatch))?
-        {
-            Some(kind) => drop(seal::sign(&mut bytes, kind)?),
-            None => bytes[hash::FIELD].copy_from_slice(&table.hash.0),
-        }
-        Ok(bytes)
+    /// A container of one of the input's parts, with the hash that `policy` gives it.
+    pub fn extract(&self, name: FourCc, policy: HashPolicy) -> Result<Self> {
+        let file = ContainerFile { hash_policy: policy, ..self.file.extract(name)? };
+        Unsealed { state: self.state, ..Unsealed::new(file, Intent::Edit)? }.seal_alone()
     }
 
     pub fn to_bytes(&self) -> Result<std::borrow::Cow<'_, [u8]>> {
@@ -215,7 +202,6 @@ impl Sealed {
         self.file.source.check_unchanged()?;
         let state = HashState::of(stored, || old);
         let digest = policy.resolve(state)?.map_or(stored, |kind| kind.digest(|| new));
-        self.state.get_or_init(|| state);
         match *self.digest.get_or_init(|| digest) == digest {
             true => Ok(digest),
             false => Err(source::changed()),
@@ -235,10 +221,7 @@ impl Content for Sealed {
     fn write_to(&self, out: &mut dyn Write) -> Result<()> {
         let source = &self.file.source;
         match &self.body {
-            Body::Verbatim => {
-                source.visit(0..source.len(), |block| Ok(out.write_all(block)?))?;
-                source.check_unchanged()
-            }
+            Body::Verbatim => Excerpt(source, 0..source.len()).write_to(out),
             Body::Assembled(bytes) => Ok(out.write_all(bytes)?),
             // The hash comes first in the bytes, and a pipe cannot be patched.
             Body::Streamed(plan) => self.digest().and_then(|_| self.stream(plan, out)).map(drop),

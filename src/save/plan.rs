@@ -50,7 +50,7 @@ impl Plan {
         Ok(Self {
             head,
             parts,
-            trailing: file.table.size..file.source.len(),
+            trailing: file.trailing.clone(),
             container_size: layout.size as usize,
         })
     }

@@ -66,7 +66,7 @@ pub(super) fn write(
                 }
             }
         }
-        pump.pass(&mut input, plan.trailing.start - position, Side::Input)?;
+        pump.pass(&mut input, file.table.size - position, Side::Input)?;
         pump.hand_over()?;
         file.source.visit(plan.trailing.clone(), |block| Ok(pump.out.write_all(block)?))?;
         pump.out.flush()?;

@@ -59,6 +59,21 @@ fn a_streamed_file_with_a_wrong_hash_gives_no_output() {
 }
 
 #[test]
+fn an_extraction_has_that_part_alone_whatever_the_size() {
+    let dir = Scratch::new();
+    for size in [10, 5 << 20] {
+        let alone = signed(&[(CODE, noise(size))]);
+        for input in
+            [&alone, &signed(&[(FourCc::RDEF, noise(7)), (CODE, noise(size)), (CODE, noise(1))])]
+        {
+            dir.write("in", [input, &b"after"[..]].concat());
+            dir.run("--extract-section CODE=one --dump-section CODE=bytes in", 0);
+            assert!(dir.read("one") == alone && dir.read("bytes") == noise(size));
+        }
+    }
+}
+
+#[test]
 fn a_large_blob_goes_in_and_comes_out() {
     let dir = super::with_input("shader.dxil");
     dir.write("blob", noise((8 << 20) + 1));

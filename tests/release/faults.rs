@@ -158,6 +158,16 @@ fn a_file_size_limit_leaves_every_file_as_it_was() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn closed_standard_streams_do_not_lead_messages_into_files() {
+    let dir = with_copies(200);
+    (0..200).for_each(|index| dir.write(format!("in/{}/{index}.cso", index % 3), ""));
+    let (status, _) =
+        super::run_limited(&dir, "true", "--add-priv one --json --out-dir out in <&- >&- 2>&-");
+    assert_eq!((status, stamps(&dir, "out")), (Some(1), [("one".into(), 200)].into()));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_named() {
