@@ -13,6 +13,7 @@ use std::io::Write;
 use std::path::Path;
 
 use dxobjcopy::container::{MAGIC, Version};
+use dxobjcopy::edit::Form;
 use dxobjcopy::hash::HashKind;
 use dxobjcopy::paths::Inputs;
 use dxobjcopy::{ContainerFile, FourCc, layout, seal};
@@ -83,12 +84,13 @@ fn log_normal(rng: &mut Rng) -> f64 {
     (SIGMA * normal - SIGMA * SIGMA / 2.0).exp()
 }
 
-/// A real shader's parts around random bitcode.
+/// A real shader, with noise after its module to make the bitcode this long.
 fn with_bitcode(rng: &mut Rng, size: usize) -> Result<ContainerFile> {
-    let mut bitcode = vec![0; size.max(4)];
-    rng.fill(&mut bitcode);
-    bitcode[..4].copy_from_slice(b"BC\xc0\xde");
     let mut file = ContainerFile::from_bytes(SHADER)?;
+    let mut bitcode = file.dump(FourCc::DXIL, Form::Bitcode)?.to_vec();
+    let module = bitcode.len();
+    bitcode.resize(size.max(module), 0);
+    rng.fill(&mut bitcode[module..]);
     file.update(FourCc::DXIL, bitcode)?;
     Ok(file)
 }

@@ -50,6 +50,13 @@ pub struct Block {
     bits: Range<u64>,
 }
 
+impl Block {
+    /// The bytes of the bitcode that hold its entries.
+    pub fn bytes(&self) -> Range<usize> {
+        (self.bits.start / 8) as usize..self.bits.end.div_ceil(8) as usize
+    }
+}
+
 /// What holds while the cursor is inside one block.
 #[derive(Clone, Debug)]
 struct Scope {

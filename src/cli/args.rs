@@ -72,7 +72,6 @@ const OUTPUT: &str = "Output";
                       dxobjcopy --list|--show|--summary|--check|--scan [OPTIONS] INPUT...\n       \
                       dxobjcopy --diff [OPTIONS] A B",
     after_help = Epilogue.to_string(),
-    arg_required_else_help = true,
     args_override_self = true
 )]
 pub struct Args {

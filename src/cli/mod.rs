@@ -46,7 +46,7 @@ pub fn main() -> u8 {
 
 fn run(report: &mut Report, mode: &mut Mode) -> anyhow::Result<Status> {
     let words = response::expand(std::env::args_os())?;
-    let mut command = Args::command();
+    let mut command = Args::command().arg_required_else_help(std::env::args_os().len() == 1);
     let mut matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
     *mode = Mode::chosen(&command, &matches)?;
     let args = Args::from_arg_matches_mut(&mut matches)?;

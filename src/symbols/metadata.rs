@@ -37,7 +37,23 @@ pub(super) fn may_have_sources(part: Part<'_>) -> bool {
             Finder::new(&bytes[..7]).into_owned()
         })
     });
-    SHIFTED.iter().any(|finder| finder.find(part.data).is_some())
+    let has_name = |bytes: &[u8]| SHIFTED.iter().any(|finder| finder.find(bytes).is_some());
+    // Most of a large module is function bodies, which the stream skips unread.
+    let in_metadata = || -> Result<bool> {
+        let program = Program::decode(part)?;
+        let mut stream = Bitstream::module(program.bitcode, program.bitcode_offset)?;
+        while let Some(entry) = stream.next_entry()? {
+            if let Entry::Block(block) = entry
+                && block.id == BlockId::METADATA
+                && program.bitcode.get(block.bytes()).is_none_or(has_name)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    };
+    let is_large = part.data.len() > 16 << 10;
+    is_large.then(in_metadata).and_then(Result::ok).unwrap_or_else(|| has_name(part.data))
 }
 
 /// Reads the module in `part`. It is walked three times, for lists, nodes and strings, so that only

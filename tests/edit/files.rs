@@ -127,9 +127,12 @@ fn response_files_are_read_as_editors_and_shells_save_them() {
         assert_eq!(part(&dir.read("out"), "PRIV"), b"stamp");
         fs::remove_file(dir.path("out")).unwrap();
     }
-    for (bytes, status, expected) in
-        [(&b"@args"[..], 2, "includes itself"), (b"\xe9", 2, "UTF-8"), (b"in @gone", 1, "@gone: ")]
-    {
+    for (bytes, status, expected) in [
+        (&b"@args"[..], 2, "includes itself"),
+        (b"\xe9", 2, "UTF-8"),
+        (b"in @gone", 1, "@gone: "),
+        (b"", 2, "no input file"),
+    ] {
         dir.write("args", bytes);
         assert_says(&dir.run("@args", status).stderr, expected);
     }

@@ -102,8 +102,11 @@ fn an_effect_with_debug_data_fails_and_says_why() {
 #[test]
 fn a_module_that_holds_its_sources_is_reported_and_refused() {
     let module = part_of(&fixture("dxc/ps_flat.debug.dxil"), FourCc::ILDB);
-    for name in [FourCc::DXIL, FourCc::STAT] {
-        let shader = signed(&[(name, &module)]);
+    // A large part is searched only in its metadata blocks.
+    let large = [&module[..], &[0; 20_000]].concat();
+    for (name, module) in [(FourCc::DXIL, &module), (FourCc::STAT, &module), (FourCc::DXIL, &large)]
+    {
+        let shader = signed(&[(name, module)]);
         assert_eq!(debug_data(&shader)[0].part, name);
         assert_eq!(stripped(&shader).unwrap_err().kind(), ErrorKind::Refused);
     }
