@@ -57,12 +57,15 @@ impl Loaded {
 
 /// `None` for a file in a directory that is none of the job's business.
 pub(crate) fn load(input: &Input, accept: Accept, access: Access) -> Result<Option<Loaded>> {
+    if accept.pdbs == Pdbs::Refuse && input.is_found() && input.has_extension("pdb") {
+        return Ok(None);
+    }
     let is_expected =
         input.is_named() || ["cso", "dxbc", "dxil"].iter().any(|own| input.has_extension(own));
     if is_expected {
         return load_named(input, accept, access).map(Some);
     }
-    if input.oddity().is_some() || accept.pdbs == Pdbs::Refuse && input.has_extension("pdb") {
+    if input.oddity().is_some() {
         return Ok(None);
     }
     let opened = open(input, access)?;

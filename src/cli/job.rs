@@ -143,13 +143,20 @@ impl Args {
     fn destination(&self, job: &CopyJob) -> Result<(Destination, &[PathBuf])> {
         let operands = self.operands.as_slice();
         let is_container = job.format == OutputFormat::Container;
-        let only_reads = is_container
-            && !job.is_edit()
-            && (!job.side_outputs.is_empty() || job.sources.is_some());
+        // Beside an extraction, the hash options are about that: they sign an input only when alone.
+        let extracts = job.side_outputs.iter().any(|side| side.kind == SideKind::Extract);
+        let edits = if extracts {
+            job.edits.changes_parts() || job.split_debug.is_some()
+        } else {
+            job.is_edit()
+        };
+        let only_reads =
+            is_container && !edits && (!job.side_outputs.is_empty() || job.sources.is_some());
         let is_file = |operand: &Path| Operand::of(operand) == Operand::File;
         let stdout = || Destination::File(STANDARD_STREAM.into());
         let destination = match (&self.out_dir, operands) {
             (Some(directory), _) => Destination::Directory(directory.clone()),
+            (None, _) if self.in_place && only_reads && !job.is_edit() => Destination::None,
             (None, _) if self.in_place && is_container => Destination::InPlace,
             (None, _) if self.in_place => {
                 return Err(usage("--in-place would replace the inputs with another format"));

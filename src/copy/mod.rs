@@ -69,7 +69,9 @@ impl CopyJob {
     pub fn inputs(&self, operands: &[impl AsRef<Path>]) -> Inputs {
         let aliases =
             if self.destination.directory().is_some() { Aliases::Keep } else { Aliases::Merge };
-        Walk::new(self.output_directories(), aliases).expand(operands)
+        let mut inputs = Walk::new(self.output_directories(), aliases).expand(operands);
+        routes::drop_earlier_extractions(self, &mut inputs);
+        inputs
     }
 
     /// Does the job, and calls `report` for each input in order: `Ok(None)` is a file in a directory

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::job::{CopyJob, Destination, OutputFormat};
+use super::job::{CopyJob, Destination, OutputFormat, SideKind};
+use crate::edit::ContainerFile;
 use crate::error::{Error, Result};
 use crate::input;
 use crate::io::STANDARD_STREAM;
@@ -12,7 +13,7 @@ use crate::io::names::{follow_links, is_stdout, is_stream};
 use crate::io::sink::Role;
 use crate::io::source::Access;
 use crate::paths::claims::{Claim, Claims};
-use crate::paths::place::real_path;
+use crate::paths::place::{Places, real_path};
 use crate::paths::{Input, Inputs, Template};
 
 pub(super) struct Routes<'a> {
@@ -114,11 +115,11 @@ impl<'a> Routes<'a> {
         let sides: Vec<_> =
             sides.filter(|side| side.is_per_input() || !is_stream(side.as_path())).collect();
         for (index, input) in files.iter().enumerate() {
-            let mut claim = |path: &Path| {
+            let mut claim = |path: &Path, own: Claim| {
                 let holds = |earlier| {
                     earlier == Claim::Input(index) || !self.is_skipped(index) && self.holds(earlier)
                 };
-                claims.claim(path, Claim::Output(index), holds).filter(|_| !self.is_skipped(index))
+                claims.claim(path, own, holds).filter(|_| !self.is_skipped(index))
             };
             let main = self
                 .main_output(index)
@@ -127,7 +128,7 @@ impl<'a> Routes<'a> {
             if let Some((path, role @ (Role::Output | Role::Derived))) = main {
                 let named =
                     if role == Role::Output { follow_links(&path) } else { path.as_path().into() };
-                match claim(&named) {
+                match claim(&named, Claim::Output(index)) {
                     Some(Claim::Input(own))
                         if own == index && job.format == OutputFormat::Container =>
                     {
@@ -137,12 +138,12 @@ impl<'a> Routes<'a> {
                     None => {}
                 }
             }
-            for path in sides
-                .iter()
-                .map(|side| side.path(input.relative()))
-                .chain(self.sources_folder(input))
+            let side_files =
+                sides.iter().map(|side| (side.path(input.relative()), Claim::Output(index)));
+            for (path, own) in side_files
+                .chain(self.sources_folder(input).map(|path| (path, Claim::Folder(index))))
             {
-                if let Some(earlier) = claim(&follow_links(&path)) {
+                if let Some(earlier) = claim(&follow_links(&path), own) {
                     return Err(self.clash(input, &path, earlier));
                 }
             }
@@ -150,19 +151,32 @@ impl<'a> Routes<'a> {
                 self.land_on_themselves.insert(index);
             }
         }
-        Ok(claims)
+        match claims
+            .output_in_the_way()
+            .filter(|(path, index)| !path.is_dir() && !self.is_skipped(*index))
+        {
+            Some((path, index)) => Err(Error::usage(format!(
+                "{} would be written to {}, which another output needs as a directory",
+                files[index].path().display(),
+                path.display()
+            ))),
+            None => Ok(claims),
+        }
     }
 
-    /// A file that is no container is neither read nor written. Only a clash is worth the look.
+    /// A file that is no container, or is out of reach, is neither read nor written. Only a clash is worth the look.
     fn is_skipped(&self, index: usize) -> bool {
         let input = &self.inputs.files()[index];
-        !input.is_named()
-            && matches!(input::load(input, self.job.accepts(), Access::Sparse), Ok(None))
+        input.fault().is_err()
+            || input.is_found()
+                && matches!(input::load(input, self.job.accepts(), Access::Sparse), Ok(None))
     }
 
     fn holds(&self, claim: Claim) -> bool {
         match claim {
-            Claim::Input(index) | Claim::Output(index) => !self.is_skipped(index),
+            Claim::Input(index) | Claim::Output(index) | Claim::Folder(index) => {
+                !self.is_skipped(index)
+            }
             Claim::Blob => true,
         }
     }
@@ -178,13 +192,36 @@ impl<'a> Routes<'a> {
             Claim::Blob => {
                 format!("writing {path} for {name} would overwrite a file that an option reads")
             }
-            Claim::Output(index) if other(index) == input.path() => {
+            Claim::Output(index) | Claim::Folder(index) if other(index) == input.path() => {
                 format!("two outputs of {name} name one file, {path}")
             }
-            Claim::Output(index) => {
+            Claim::Output(index) | Claim::Folder(index) => {
                 format!("{} and {name} would both be written to {path}", other(index).display())
             }
         })
+    }
+}
+
+/// Leaves out the containers that an earlier run of `job` extracted into the tree.
+pub(super) fn drop_earlier_extractions(job: &CopyJob, inputs: &mut Inputs) {
+    for side in job
+        .side_outputs
+        .iter()
+        .filter(|side| side.kind == SideKind::Extract && side.path.is_per_input())
+    {
+        let (mut places, mut extracted) = (Places::default(), HashSet::new());
+        for input in inputs.files() {
+            let place = places.of(&side.path.path(input.relative()));
+            extracted.extend((place != input.place(&mut places)).then_some(place));
+        }
+        let has_only_that_part =
+            |file: ContainerFile| file.parts().map(|part| part.name).eq([side.part]);
+        inputs.retain(|input| {
+            let may_be_ours = input.is_found()
+                && input.oddity().is_none()
+                && extracted.contains(&input.place(&mut places));
+            !(may_be_ours && ContainerFile::open(input.path()).is_ok_and(has_only_that_part))
+        });
     }
 }
 

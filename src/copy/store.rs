@@ -105,6 +105,13 @@ impl<'a> Store<'a> {
             }
             _ => self.aside(symbols.fingerprint, &symbols.name),
         };
+        let is_in_an_input =
+            matches!(symbols.copy, Copy::Present(_)) && self.routes.claim_on(&plain).is_some();
+        if is_in_an_input || self.routes.claim_on(&path).is_some() {
+            return Err(Error::refused(
+                "its symbols would lie in a file that this run edits; keep the symbol directory apart",
+            ));
+        }
         match symbols.copy {
             _ if self.effect == Effect::DryRun => {}
             Copy::Temporary(mut temporary) => {

@@ -97,17 +97,27 @@ impl Work for CopyWork<'_> {
 impl CopyWork<'_> {
     fn edit(&self, index: usize, loaded: Loaded) -> Result<Edited> {
         let relative = self.inputs.files()[index].relative();
+        let is_in_place = || matches!(self.routes.main_output(index), Some((_, Role::InPlace)));
         let (source, pdb) = match loaded.format {
-            Format::Yaml if matches!(self.routes.main_output(index), Some((_, Role::InPlace))) => {
+            Format::Container
+                if self.job.is_edit()
+                    && self.inputs.files()[index].has_extension("pdb")
+                    && is_in_place() =>
+            {
+                return Err(Error::refused(
+                    "a file called *.pdb is somebody's symbols, and is not edited in place",
+                ));
+            }
+            Format::Yaml if is_in_place() => {
                 return Err(Error::refused("a YAML document needs an OUTPUT other than itself"));
             }
             Format::Pdb(Some(container)) => (*container, Some(loaded.source)),
             _ => (loaded.source, None),
         };
         let mut file = ContainerFile::from_source(source)?;
-        self.edits.apply(&mut file, self.blobs, relative)?;
         let symbols =
             if self.job.split_debug.is_some() { self.split(&mut file, relative)? } else { None };
+        self.edits.apply(&mut file, self.blobs, relative)?;
         // A small file is checked in the lanes for its extractions. A large one is checked as they stream.
         let intent = if self.job.is_edit() || self.job.verifies() && !file.source.is_mapped() {
             Intent::Edit
@@ -132,7 +142,7 @@ impl CopyWork<'_> {
         let bytes =
             if is_input { Symbols::TheInput } else { Symbols::Made(split.bytes.into_owned()) };
         let (name, new_name) = (split.file_name, split.new_debug_name);
-        if let Some(new_name) = new_name.filter(|_| !self.edits.removal.removes(FourCc::ILDN)) {
+        if let Some(new_name) = new_name {
             file.set_debug_name(&new_name)?;
         }
         Ok(Some((name, bytes)))
@@ -171,7 +181,7 @@ impl CopyWork<'_> {
         for side in &self.job.side_outputs {
             let path = side.path.path(input.relative());
             // The first run dumped the part that it replaced, and that dump is now the only copy.
-            if !(is_rerun && self.edits.may_replace(side.part) && path.is_file()) {
+            if !(is_rerun && self.edits.may_have_replaced(side.part, file) && path.is_file()) {
                 sides.push((is_stream(&path), path, self.side_content(&sealed, side)?));
             }
         }
@@ -267,6 +277,17 @@ impl CopyWork<'_> {
             if self.routes.claim_on(&path).is_some() {
                 return Err(Error::refused(format!(
                     "the source {} would overwrite a file of this run",
+                    path.display()
+                )));
+            }
+            if source
+                .path
+                .ancestors()
+                .skip(1)
+                .any(|above| above.parent().is_some() && folder.join(above).is_symlink())
+            {
+                return Err(Error::refused(format!(
+                    "the source {} would be written through a link",
                     path.display()
                 )));
             }

@@ -1,8 +1,8 @@
 //! What every save does to an edited list of parts, and what it warns of.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::model::{ContainerFile, Data};
+use super::model::{ContainerFile, Data, Slot};
 use crate::check;
 use crate::container::Part;
 use crate::error::{Error, Result};
@@ -34,7 +34,30 @@ impl ContainerFile {
         if let Some(index) = self.position(FourCc::PRIV) {
             self.slots[index..].rotate_left(1);
         }
+        self.keep_order_of_earlier_run();
         Ok([self.follow_new_bitcode(), self.new_objections()].into_iter().flatten().collect())
+    }
+
+    /// A part that is removed and added again goes behind those that are only set. So a second run of
+    /// the same edits would shuffle its new parts, and look like a change.
+    fn keep_order_of_earlier_run(&mut self) {
+        let is_new = |slot: &&Slot| matches!(slot.data, Data::New(_)) || slot.name == FourCc::PRIV;
+        let start = self.slots.len() - self.slots.iter().rev().take_while(is_new).count();
+        let original = self.original();
+        if self.slots.len() != original.parts().len() || self.slots.len() - start < 2 {
+            return;
+        }
+        let mut new: HashMap<_, _> =
+            self.slots[start..].iter().map(|slot| (slot.name, slot)).collect();
+        let same = |old: Part<'_>| {
+            new.remove(&old.name).filter(|slot| self.view(slot).data == old.data).cloned()
+        };
+        let reordered: Option<Vec<_>> = original.parts().skip(start).map(same).collect();
+        if let Some(reordered) = reordered
+            .filter(|slots| slots.iter().rev().skip(1).all(|slot| slot.name != FourCc::PRIV))
+        {
+            self.slots.splice(start.., reordered);
+        }
     }
 
     fn follow_new_bitcode(&mut self) -> Option<String> {

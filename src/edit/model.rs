@@ -232,7 +232,7 @@ impl ContainerFile {
             ) if old != PrivateKind::of(new) => {
                 let old = old.name();
                 Err(Error::refused(format!(
-                    "PRIV holds a {old}, which would be lost; pass --strip-priv to discard it"
+                    "PRIV holds a {old}, which would be lost; to discard it, pass --strip-priv with the option that adds the new data"
                 )))
             }
             _ => Ok(()),

@@ -8,6 +8,7 @@ use super::removal::Removal;
 use crate::error::{Error, Result};
 use crate::fourcc::FourCc;
 use crate::io::Blob;
+use crate::parts::private::PrivateKind;
 use crate::paths::Template;
 use crate::seal::HashPolicy;
 use crate::{check, symbols};
@@ -46,10 +47,12 @@ pub enum Private {
 impl Edits {
     /// Whether this is a plain copy.
     pub fn is_empty(&self) -> bool {
-        self.removal.is_empty()
-            && self.set_parts().next().is_none()
-            && self.rename.is_empty()
-            && self.hash.is_none()
+        !self.changes_parts() && self.hash.is_none()
+    }
+
+    /// Whether it does more than choose a hash.
+    pub fn changes_parts(&self) -> bool {
+        !self.removal.is_empty() || self.set_parts().next().is_some() || !self.rename.is_empty()
     }
 
     /// Refuses edits that contradict each other.
@@ -80,12 +83,14 @@ impl Edits {
             .chain(self.private.as_ref().map(|_| FourCc::PRIV))
     }
 
-    /// Whether the input's part of this name may be gone or different afterwards.
-    pub(crate) fn may_replace(&self, name: FourCc) -> bool {
-        let holds_debug_data = matches!(
-            name,
-            FourCc::PRIV | FourCc::LIBF | FourCc::AON9 | FourCc::XNAS | FourCc::XNAP
-        );
+    /// Whether an earlier run of these edits may have removed or changed this part of `file`.
+    pub(crate) fn may_have_replaced(&self, name: FourCc, file: &ContainerFile) -> bool {
+        let holds_debug_data = match name {
+            FourCc::PRIV => file
+                .part(name)
+                .is_none_or(|part| PrivateKind::of(part.data) == PrivateKind::Container),
+            _ => matches!(name, FourCc::LIBF | FourCc::AON9 | FourCc::XNAS | FourCc::XNAP),
+        };
         self.removal.removes(name)
             || holds_debug_data && self.removal.strips_inside(name)
             || self
@@ -129,7 +134,12 @@ impl Edits {
         }
         for (name, data) in &self.add {
             let data = blobs.get(data, relative)?;
-            if !self.is_already_renamed(file, *name, &data) {
+            // An earlier run left the part with the update's data, not with this.
+            let update = self.update.iter().find(|(updated, _)| updated == name);
+            let last = update.map_or(Ok(data.clone()), |(_, data)| blobs.get(data, relative))?;
+            let is_updated =
+                update.is_some() && file.part(*name).is_some_and(|part| *part.data == *last);
+            if !is_updated && !self.is_already_renamed(file, *name, &last) {
                 file.add(*name, data)?;
             }
         }

@@ -113,7 +113,7 @@ impl Scan {
     fn refuse_shared_names(&self, inputs: &[Input]) -> Result<()> {
         let Some(directory) = &self.directory else { return Ok(()) };
         let mut claims = Claims::default();
-        for (index, input) in inputs.iter().enumerate() {
+        for (index, input) in inputs.iter().enumerate().filter(|(_, input)| input.fault().is_ok()) {
             if let Some(Claim::Output(other)) =
                 claims.claim(&directory.join(input.relative()), Claim::Output(index), |_| true)
             {

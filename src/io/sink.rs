@@ -48,6 +48,15 @@ pub(crate) struct Target<'a> {
     pub dates: Dates,
 }
 
+impl Target<'_> {
+    fn times(&self) -> io::Result<Option<FileTimes>> {
+        let of = |input: &Metadata| {
+            Ok(FileTimes::new().set_accessed(input.accessed()?).set_modified(input.modified()?))
+        };
+        self.input.filter(|_| self.dates == Dates::Preserve).map(of).transpose()
+    }
+}
+
 /// Whether outputs reach the disk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Effect {
@@ -110,7 +119,7 @@ impl Sink {
             let compare_now =
                 content.as_bytes().is_some() || is_read_only || self.effect == Effect::DryRun;
             if compare_now && holds(&path, replaced, content)? {
-                return Ok(Staged::Unchanged);
+                return self.leave_unchanged(&path, target, replaced);
             }
             if is_read_only {
                 let path = target.path.display();
@@ -120,14 +129,33 @@ impl Sink {
             }
         }
         if self.effect == Effect::DryRun {
+            if target.role == Role::Output {
+                fs::metadata(directory_of(&path)).map_err(failed)?;
+            }
             return content.write_to(&mut io::sink()).map(|()| Staged::Done);
         }
         let temporary = self.write_beside(&path, target, replaced.as_ref(), content)?;
-        if replaced.is_some() && content.as_bytes().is_none() && same_contents(&temporary, &path) {
-            return Ok(Staged::Unchanged);
+        if let Some(replaced) = &replaced
+            && content.as_bytes().is_none()
+            && same_contents(&temporary, &path)
+        {
+            return self.leave_unchanged(&path, target, replaced);
         }
         let expected = target.input.filter(|_| target.role == Role::InPlace).map(Stamp::of);
         Ok(Staged::Beside(Temporary { path: temporary, target: path.into_owned(), expected }))
+    }
+
+    /// The file at `path` holds its bytes already, but may lack its dates.
+    fn leave_unchanged(&self, path: &Path, target: Target<'_>, found: &Metadata) -> Result<Staged> {
+        if self.effect == Effect::Write
+            && let Some(times) = target.times()?
+            && target.input.is_some_and(|input| input.modified().ok() != found.modified().ok())
+        {
+            let file = File::options().write(true).open(path);
+            file.and_then(|file| file.set_times(times))
+                .map_err(|cause| write_failed(target.path, &cause))?;
+        }
+        Ok(Staged::Unchanged)
     }
 
     /// Stages `content` beside a target whose final name is not settled yet. `None` in a dry run.
@@ -172,9 +200,7 @@ impl Sink {
             target: target.path,
             cancel: &self.cancel,
         })?;
-        if let (Dates::Preserve, Some(input)) = (target.dates, target.input) {
-            let times =
-                FileTimes::new().set_accessed(input.accessed()?).set_modified(input.modified()?);
+        if let Some(times) = target.times()? {
             file.set_times(times).map_err(|cause| write_failed(target.path, &cause))?;
         }
         Ok(())

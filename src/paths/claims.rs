@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Input;
 use super::place::{Place, Places};
@@ -16,6 +16,8 @@ pub(crate) enum Claim {
     Blob,
     /// This input writes it.
     Output(usize),
+    /// This input writes into it.
+    Folder(usize),
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +50,19 @@ impl Claims {
                 None
             }
         }
+    }
+
+    /// An output that lies where another path needs a directory.
+    pub fn output_in_the_way(&mut self) -> Option<(PathBuf, usize)> {
+        let directories = self.places.directories();
+        directories.iter().flat_map(|directory| directory.ancestors()).find_map(|above| match self
+            .get(above)
+        {
+            Some(Claim::Output(index)) if above.file_name().is_some() => {
+                Some((above.to_owned(), index))
+            }
+            _ => None,
+        })
     }
 
     pub fn get(&mut self, path: &Path) -> Option<Claim> {

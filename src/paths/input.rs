@@ -19,6 +19,7 @@ pub struct Input {
 #[derive(Clone, Copy, Debug)]
 enum Origin {
     Named,
+    Globbed,
     /// Found this many levels below a directory operand.
     Walked(usize),
 }
@@ -43,6 +44,15 @@ impl Input {
         Self { path, origin: Origin::Walked(depth), entry, fault: None }
     }
 
+    pub(super) fn globbed(path: PathBuf) -> Self {
+        let is_special = path.metadata().is_ok_and(|found| !found.is_file());
+        Self {
+            origin: Origin::Globbed,
+            entry: if is_special { Entry::Special } else { Entry::MaybeLink },
+            ..Self::named(path)
+        }
+    }
+
     pub(super) fn unusable(path: &Path, fault: Error) -> Self {
         Self { fault: Some(fault), ..Self::named(path) }
     }
@@ -55,7 +65,7 @@ impl Input {
     /// The path below its directory operand, or the name of a file operand.
     pub fn relative(&self) -> &Path {
         let depth = match self.origin {
-            Origin::Named => 1,
+            Origin::Named | Origin::Globbed => 1,
             Origin::Walked(depth) => depth,
         };
         let root = self.path.ancestors().nth(depth).unwrap_or(Path::new(""));
@@ -64,7 +74,12 @@ impl Input {
 
     /// Whether it was named, or matched by a glob, and not found in a directory.
     pub fn is_named(&self) -> bool {
-        matches!(self.origin, Origin::Named)
+        !matches!(self.origin, Origin::Walked(_))
+    }
+
+    /// Whether we found it, by a walk or a glob.
+    pub(crate) fn is_found(&self) -> bool {
+        !matches!(self.origin, Origin::Named)
     }
 
     pub(crate) fn has_extension(&self, extension: &str) -> bool {

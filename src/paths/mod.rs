@@ -1,6 +1,7 @@
 //! From operands to inputs, and from inputs to the paths of their outputs.
 
 pub(crate) mod claims;
+mod globs;
 mod input;
 pub(crate) mod place;
 mod template;

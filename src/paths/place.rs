@@ -31,6 +31,13 @@ impl Places {
         self.locate(path, |directory| fold_case(directory.as_os_str()).into())
     }
 
+    /// The directories of the paths so far, sorted.
+    pub fn directories(&self) -> Vec<PathBuf> {
+        let mut directories: Vec<_> = self.by_spelling.keys().map(PathBuf::from).collect();
+        directories.sort_unstable();
+        directories
+    }
+
     fn locate(&mut self, path: &Path, resolve: fn(&Path) -> PathBuf) -> Place {
         let spelling = directory_of(path).as_os_str();
         let directory = match &self.last {

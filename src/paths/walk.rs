@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::globs;
 use super::input::{Entry, Input};
 use super::place::{Place, Places, real_path};
-use crate::error::{Error, ErrorKind};
-use crate::io::{STANDARD_STREAM, TEMPORARY_SUFFIX};
+use crate::error::Error;
+use crate::io::{STANDARD_STREAM, TEMPORARY_SUFFIX, directory_of};
 
 /// What an operand of the command names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,16 +26,10 @@ pub enum Operand {
 impl Operand {
     /// A path that exists is never a glob, whatever its characters.
     pub fn of(path: &Path) -> Self {
-        // Brackets are common in names, so they alone make a glob only if it matches.
-        let is_pattern = |text: &str| {
-            text.trim_start_matches(r"\\?\").contains(['*', '?'])
-                || text.contains('[')
-                    && glob::glob(text).is_ok_and(|mut matches| matches.next().is_some())
-        };
         match fs::metadata(path) {
             _ if path.as_os_str() == STANDARD_STREAM => Self::File,
             Ok(metadata) if metadata.is_dir() => Self::Directory,
-            Err(_) if path.to_str().is_some_and(is_pattern) && !path.is_symlink() => Self::Glob,
+            Err(_) if globs::is_pattern(path) && !path.is_symlink() => Self::Glob,
             _ => Self::File,
         }
     }
@@ -56,6 +51,10 @@ impl Inputs {
     /// As [`expand`](Self::expand), but a file that links give two names is there under both.
     pub(crate) fn every_name(root: &Path) -> Self {
         Walk::new(std::iter::empty(), Aliases::Keep).expand(&[root])
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&Input) -> bool) {
+        self.files.retain(keep);
     }
 
     /// The files.
@@ -101,7 +100,7 @@ impl Walk {
                 Operand::File if operands.len() == 1 => {
                     return Inputs { files: vec![Input::named(path)], is_single_file: true };
                 }
-                Operand::File => self.add_named(path),
+                Operand::File => self.add_named(Input::named(path)),
                 Operand::Directory => self.add_directory(path),
                 Operand::Glob => self.add_glob(path),
             }
@@ -119,9 +118,8 @@ impl Walk {
         }
     }
 
-    fn add_named(&mut self, path: &Path) {
-        let directory = crate::io::directory_of(path);
-        self.add(Input::named(path), |input| real_path(directory).join(input.relative()));
+    fn add_named(&mut self, input: Input) {
+        self.add(input, |input| real_path(directory_of(input.path())).join(input.relative()));
     }
 
     fn add_fault(&mut self, path: &Path, fault: Error) {
@@ -181,41 +179,17 @@ impl Walk {
     }
 
     fn add_glob(&mut self, pattern: &Path) {
-        let options = glob::MatchOptions {
-            case_sensitive: !cfg!(windows),
-            // As in a shell. This also keeps temporary files out.
-            require_literal_leading_dot: true,
-            ..glob::MatchOptions::new()
-        };
-        let missing =
-            |message: String| Error::new(ErrorKind::Io(std::io::ErrorKind::NotFound), message);
-        let matches = match glob::glob_with(&pattern.to_string_lossy(), options) {
+        let matches = match globs::expand(pattern) {
             Ok(matches) => matches,
-            Err(cause) => {
-                return self.add_fault(
-                    pattern,
-                    missing(format!("no such file, and no valid glob: {}", cause.msg)),
-                );
-            }
+            Err(fault) => return self.add_fault(pattern, fault),
         };
-        let fixed = pattern.ancestors().find(|above| above.exists()).unwrap_or(Path::new(""));
-        let real_root = real_path(fixed);
-        let mut matches = matches.peekable();
-        if matches.peek().is_none() {
-            self.add_fault(
-                pattern,
-                missing("no such file, and no file matches it as a glob".into()),
-            );
-        }
+        let real_root = real_path(globs::fixed_start(pattern));
         for found in matches {
             match found {
                 Ok(path) if self.is_excluded(&path, &real_root) => {}
                 Ok(path) if path.is_dir() => self.add_directory(&path),
-                Ok(path) => self.add_named(&path),
-                Err(error) => {
-                    let path = error.path().to_owned();
-                    self.add_fault(&path, std::io::Error::from(error).into());
-                }
+                Ok(path) => self.add_named(Input::globbed(path)),
+                Err((path, cause)) => self.add_fault(&path, cause.into()),
             }
         }
     }

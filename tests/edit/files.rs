@@ -49,6 +49,9 @@ fn a_file_is_rewritten_only_when_it_changes() {
         dir.run(&format!("{options} in"), 0);
         assert_eq!(modified(&dir, "in"), date, "{options}");
     }
+    dir.run("-S in same", 0);
+    dir.run("-p -S in same", 0);
+    assert_eq!(modified(&dir, "same"), date);
     dir.run("-p -S in out", 0);
     assert_eq!(modified(&dir, "out"), date);
     dir.run("-S --no-sync in ./in", 0);

@@ -71,6 +71,8 @@ fn an_extracted_part_has_a_hash_of_its_own() {
     assert_eq!(dir.read("rs"), fixture("dxc/rs_draw.1_1.rootsig"));
     dir.write("in", super::damaged(dir.read("in")));
     assert_says(&dir.run("--extract-section=RTS0=other in", 1).stderr, "--ignore-hash");
+    dir.run("--ignore-hash --extract-section=RTS0=other in", 0);
+    assert_eq!((dir.read("other"), state(&dir.read("in"))), (dir.read("rs"), "mismatch"));
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! Edits and dumps of trees.
 
 use super::{column, contents, listed, slashed, with_tree};
-use crate::edit::files::{backdate, modified};
-use crate::edit::{assert_says, damaged, part};
+use crate::edit::{assert_says, damaged};
 use crate::support::{Scratch, containers_in, fixture, shared, testdata};
 
 fn batch_equals_one_by_one(containers: Vec<(std::path::PathBuf, Vec<u8>)>) {
@@ -51,44 +50,6 @@ fn the_manifest_leads_from_each_new_hash_to_the_old() {
         lines[1]["debug_name"],
         format!("{}.pdb", lines[1]["shader_hash"].as_str().unwrap())
     );
-}
-
-#[test]
-fn a_second_run_rewrites_only_what_changed() {
-    let dir = with_tree();
-    dir.run("--add-priv blob --out-dir out in", 0);
-    let date = backdate(&dir, "out/a.dxil");
-    dir.write("in/sub/c.cso", fixture("shader.dxil"));
-    assert_eq!(
-        column(&dir.run("--add-priv blob --json --out-dir out in", 0).json(), "changed"),
-        "false false true"
-    );
-    assert_eq!(modified(&dir, "out/a.dxil"), date);
-}
-
-#[test]
-fn a_second_run_keeps_the_dump_of_what_the_first_replaced() {
-    for edit in ["--add-priv blob", "--strip-priv", "--rename-section PRIV=MINE"] {
-        let dir = with_tree();
-        let old = part(&dir.read("in/a.dxil"), "PRIV");
-        for _ in 0..2 {
-            dir.run(
-                &format!("--dump-section PRIV=old/{{path}}.bin {edit} --in-place in/a.dxil"),
-                0,
-            );
-            assert_eq!(dir.read("old/a.dxil.bin"), old, "{edit}");
-        }
-    }
-}
-
-#[test]
-fn a_second_run_does_not_add_again_what_the_first_renamed() {
-    let dir = with_tree();
-    for changed in ["true true true", "false false false"] {
-        let printed =
-            dir.run("--add-section TEMP=blob --rename-section TEMP=MINE --json --in-place in", 0);
-        assert_eq!(column(&printed.json(), "changed"), changed);
-    }
 }
 
 #[test]
@@ -255,4 +216,63 @@ fn links_and_special_files_in_a_tree() {
     assert!(
         dir.path("in/alias.dxil").is_symlink() && dir.read("in/a.dxil") == dir.read("out/a.dxil")
     );
+}
+
+#[test]
+fn an_output_where_another_needs_a_directory_is_refused() {
+    let dir = with_tree();
+    dir.write("other/sub", fixture("shader.dxil"));
+    assert_says(&dir.run("-g --out-dir out in other", 2).stderr, "needs as a directory");
+    assert!(!dir.path("out").exists());
+    dir.run("--extract-sources out --out-dir out in/sub/b.bin", 0);
+    assert_says(&dir.run("--dry-run -g in/a.dxil gone/out", 1).stderr, "cannot write gone/out");
+}
+
+#[test]
+fn symbols_are_not_stripped_through_a_glob() {
+    let dir = with_tree();
+    dir.run(
+        "--split-debug in/symbols --symbols container --set-debug-name b.pdb --in-place in/*/*",
+        0,
+    );
+    dir.run("-S --in-place in/*/*", 0);
+    assert_says(&dir.run("-S --in-place in/symbols/b.pdb", 1).stderr, "not edited in place");
+    assert_eq!(dir.read("in/symbols/b.pdb"), fixture("dxc/ps_flat.debug.dxil"));
+    assert_eq!(
+        column(&dir.run("--list --json **/?.[cd]*", 0).json(), "path"),
+        "in/a.dxil in/sub/c.cso"
+    );
+}
+
+#[test]
+fn two_pdbs_can_be_read_together() {
+    let dir = Scratch::new();
+    dir.write("a.pdb", fixture("dxc/ps_lit.full.pdb"));
+    dir.write("b.pdb", fixture("dxc/ps_lit.slim.pdb"));
+    assert_says(&dir.run("--extract-sources src a.pdb b.pdb", 2).stderr, "--in-place");
+    dir.run("--extract-sources src --in-place a.pdb b.pdb", 0);
+    assert_eq!(dir.read("src/a.pdb/ps_lit.hlsl"), dir.read("src/b.pdb/ps_lit.hlsl"));
+}
+
+#[cfg(unix)]
+#[test]
+fn links_neither_hang_a_glob_nor_stop_a_run_nor_lead_sources_astray() {
+    use std::os::unix::fs::symlink;
+    let dir = with_tree();
+    for (target, link) in [
+        (".", "in/one"),
+        (".", "in/two"),
+        ("gone", "in/README"),
+        ("gone", "in/sub/README"),
+        ("/dev/null", "in/null.bin"),
+    ] {
+        symlink(target, dir.path(link)).unwrap();
+    }
+    assert_eq!(dir.run("--list --json in/**/*.cso", 0).json().len(), 1);
+    assert_says(&dir.run("--list in/*.bin", 1).stderr, "not a regular file");
+    assert_says(&dir.run("-g --out-dir out in", 1).stderr, "3 written");
+
+    dir.write("a.pdb", fixture("dxc/ps_lit.full.pdb"));
+    symlink("../in", dir.path("out/inc")).unwrap();
+    assert_says(&dir.run("--extract-sources out a.pdb", 1).stderr, "through a link");
 }

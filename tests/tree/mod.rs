@@ -2,6 +2,7 @@
 
 mod editing;
 mod reading;
+mod reruns;
 
 use std::collections::BTreeMap;
 
