@@ -12,7 +12,7 @@ pub(super) fn pdb_file(report: &mut Report) {
     report.add(Diagnostic::error(Rule::Shipping, "the file is a PDB, which holds debug data"));
 }
 
-/// Looks into nested containers too.
+/// Looks into nested containers and trailing bytes too.
 pub(super) fn debug_data(container: &Container<'_>, report: &mut Report) {
     let found = match symbols::debug_data(container) {
         Ok(found) => found,
@@ -21,10 +21,13 @@ pub(super) fn debug_data(container: &Container<'_>, report: &mut Report) {
     for data in found {
         let message = format!("debug data must not ship: {}", data.description);
         let mut finding = Diagnostic::error(Rule::Shipping, message).at(data.offset);
-        finding.part = Some(data.part);
+        finding.part = data.part;
         finding
             .notes
             .extend(data.within.map(|part| format!("in a container nested in part {part}")));
+        if data.offset >= container.origin() + container.bytes().len() {
+            finding = finding.note("in the bytes after the container");
+        }
         report.add(finding);
     }
 }

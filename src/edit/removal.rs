@@ -79,8 +79,12 @@ impl<const N: usize> From<[FourCc; N]> for Removal {
 }
 
 impl ContainerFile {
-    /// Removes parts. This fails only where debug data cannot be taken out of a part that stays.
+    /// Removes parts. This fails only where debug data cannot be taken out of a part that stays,
+    /// or lies in the bytes after the container.
     pub fn remove(&mut self, removal: &Removal) -> Result<()> {
+        if removal.strips.contains(&Strip::Debug) && !self.trailing.is_empty() {
+            self.naming_file(symbols::require_clean_trailing(&self.original()))?;
+        }
         let mut kept = Vec::with_capacity(self.slots.len() + 1);
         for slot in self.slots.iter().filter(|slot| !removal.removes(slot.name)) {
             let stripped = match removal.strips_inside(slot.name) {

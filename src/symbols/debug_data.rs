@@ -12,23 +12,24 @@ use crate::nested::{self, Depth, Nested};
 use crate::parts::private::PrivateKind;
 use crate::parts::program::Program;
 use crate::parts::{self, Class, level9};
+use crate::{msf, scan};
 
 const DEBUG_COMMENT: &[u8] = b"DBUG";
 
 /// One place where a container holds debug information or source text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DebugData {
-    /// The part that holds it.
-    pub part: FourCc,
+    /// The part that holds it. `None` for a PDB in the bytes after the container.
+    pub part: Option<FourCc>,
     /// If that part belongs to a nested container, the outermost part around it.
     pub within: Option<FourCc>,
-    /// The file offset of the part, or of the comment in it.
+    /// The file offset of the part, or of the comment or PDB in it.
     pub offset: usize,
     /// What it is, as a noun phrase.
     pub description: &'static str,
 }
 
-/// All debug data in the container and in those nested in it.
+/// All debug data in the container, in those nested in it, and in the bytes after it.
 ///
 /// It fails where damage could hide some.
 pub fn debug_data(container: &Container<'_>) -> Result<Vec<DebugData>> {
@@ -36,7 +37,39 @@ pub fn debug_data(container: &Container<'_>) -> Result<Vec<DebugData>> {
     for part in container.parts() {
         collect(part, None, Depth::TOP, &mut found)?;
     }
+    found.extend(in_trailing(container)?);
     Ok(found)
+}
+
+/// The debug data in the bytes after the container.
+pub(super) fn in_trailing(container: &Container<'_>) -> Result<Vec<DebugData>> {
+    let (origin, mut found) = (container.origin() + container.bytes().len(), Vec::new());
+    search(container.trailing(), origin, None, None, Depth::TOP, &mut found)?;
+    Ok(found)
+}
+
+/// Looks at every offset of bytes of unknown layout, which are the data of `holder` or of no part.
+fn search(
+    bytes: &[u8],
+    origin: usize,
+    holder: Option<Part<'_>>,
+    within: Option<FourCc>,
+    depth: Depth,
+    found: &mut Vec<DebugData>,
+) -> Result<()> {
+    let name = holder.map(|part| part.name);
+    let pdb = memmem::find(bytes, msf::MAGIC);
+    // Nothing says where a PDB ends, so what follows its start counts as its own.
+    let starts = scan::containers(bytes).map(|container| container.origin());
+    for start in starts.take_while(|&start| pdb.is_none_or(|pdb| start < pdb)) {
+        let depth = holder.map_or(Ok(depth), |part| depth.enter(part))?;
+        for part in Container::parse_at(&bytes[start..], origin + start)?.parts() {
+            collect(part, within.or(name), depth, found)?;
+        }
+    }
+    let at = |start| DebugData { part: name, within, offset: origin + start, description: "a PDB" };
+    found.extend(pdb.map(at));
+    Ok(())
 }
 
 pub(super) fn collect(
@@ -45,7 +78,7 @@ pub(super) fn collect(
     depth: Depth,
     found: &mut Vec<DebugData>,
 ) -> Result<()> {
-    let at = |offset, description| DebugData { part: part.name, within, offset, description };
+    let at = |offset, description| DebugData { part: Some(part.name), within, offset, description };
     match examine(part)? {
         Contents::Clean => {}
         Contents::Debug(description) => found.push(at(part.offset, description)),
@@ -53,6 +86,9 @@ pub(super) fn collect(
         Contents::Comments(comments) => {
             let description = "a DBUG comment with paths and names";
             found.extend(comments.iter().map(|it| at(part.data_offset() + it.start, description)));
+        }
+        Contents::Opaque => {
+            search(part.data, part.data_offset(), Some(part), within, depth, found)?
         }
         Contents::Containers(containers) => {
             let depth = depth.enter(part)?;
@@ -77,6 +113,8 @@ pub(super) enum Contents<'data> {
     Comments(Vec<Range<usize>>),
     /// Containers, each in one piece.
     Containers(Vec<Nested<'data>>),
+    /// Private data of unknown layout, which may hold a container or a PDB anywhere.
+    Opaque,
 }
 
 pub(super) fn examine(part: Part<'_>) -> Result<Contents<'_>> {
@@ -87,6 +125,12 @@ pub(super) fn examine(part: Part<'_>) -> Result<Contents<'_>> {
         FourCc::PRIV if PrivateKind::of(part.data) == PrivateKind::Pdb => {
             Some(Contents::Debug("a PDB"))
         }
+        FourCc::PRIV => Some(match nested::inside(part)? {
+            containers if containers.is_empty() || has_pdb_beside(&containers, part) => {
+                Contents::Opaque
+            }
+            containers => Contents::Containers(containers),
+        }),
         FourCc::AON9 | FourCc::XNAS | FourCc::XNAP => {
             let comments = debug_comments(part).map_err(|cause| unreadable(&cause, part))?;
             (!comments.is_empty()).then_some(Contents::Comments(comments))
@@ -97,6 +141,20 @@ pub(super) fn examine(part: Part<'_>) -> Result<Contents<'_>> {
         _ => Some(nested::inside(part)?).filter(|it| !it.is_empty()).map(Contents::Containers),
     };
     Ok(contents.unwrap_or(Contents::Clean))
+}
+
+/// Whether a PDB starts in the bytes of `part` that belong to none of its containers.
+fn has_pdb_beside(containers: &[Nested<'_>], part: Part<'_>) -> bool {
+    let has_pdb = |bytes| memmem::find(bytes, msf::MAGIC).is_some();
+    let mut end = 0;
+    for nested in containers {
+        let start = nested.offset.map_or(end, |offset| offset - part.data_offset());
+        if has_pdb(&part.data[end..start]) {
+            return true;
+        }
+        end = start + nested.bytes.len();
+    }
+    has_pdb(&part.data[end..])
 }
 
 fn debug_comments(part: Part<'_>) -> Result<Vec<Range<usize>>> {

@@ -13,4 +13,5 @@ pub use compilation::MAX_SOURCE_BYTES;
 pub use debug_data::{DebugData, debug_data};
 pub use sources::{SourceFile, sources};
 pub use split::{Symbols, SymbolsFormat, shader_id, split, split_as};
+pub(crate) use strip::require_clean_trailing;
 pub use strip::{Stripped, strip_part};

@@ -109,7 +109,8 @@ pub fn shader_id(container: &Container<'_>) -> Digest {
 
 /// The PDB that a part holds, if that is all the debug data.
 fn stored_pdb<'data>(container: &Container<'data>, found: &[DebugData]) -> Option<&'data [u8]> {
-    let [DebugData { part: FourCc::SPDB | FourCc::PRIV, within: None, offset, .. }] = found else {
+    let [DebugData { part: Some(FourCc::SPDB | FourCc::PRIV), within: None, offset, .. }] = found
+    else {
         return None;
     };
     let part = container.parts().find(|part| part.offset == *offset)?;

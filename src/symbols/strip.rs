@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::debug_data::{self, Contents};
+use super::debug_data::{self, Contents, DebugData};
 use crate::container::{Container, Part};
 use crate::error::{Error, Result};
 use crate::fourcc::FourCc;
@@ -29,6 +29,19 @@ pub fn strip_part(part: Part<'_>, policy: HashPolicy) -> Result<Stripped> {
     strip(part, HashPolicy { new: NewHash::Auto, ..policy }, Depth::TOP)
 }
 
+/// Fails if the bytes after the container hold debug data, since no edit changes them.
+pub(crate) fn require_clean_trailing(container: &Container<'_>) -> Result<()> {
+    let found = debug_data::in_trailing(container)?;
+    let Some(first) = found.first() else { return Ok(()) };
+    let message = format!(
+        "the bytes after the container hold debug data ({}), and no edit changes them; \
+         cut the file to {} bytes, or take it apart with --scan --out-dir",
+        first.description,
+        container.bytes().len()
+    );
+    Err(Error::refused(message).at(first.offset))
+}
+
 fn strip(part: Part<'_>, policy: HashPolicy, depth: Depth) -> Result<Stripped> {
     match debug_data::examine(part)? {
         Contents::Clean => Ok(Stripped::Kept),
@@ -44,24 +57,37 @@ fn strip(part: Part<'_>, policy: HashPolicy, depth: Depth) -> Result<Stripped> {
             comments.into_iter().for_each(|comment| data[comment].fill(0));
             Ok(Stripped::Rewritten(data))
         }
-        Contents::Containers(_) if part.name == FourCc::FX10 => keep_effect(part, depth),
+        Contents::Opaque => keep_whole(part, depth, |first| {
+            format!(
+                "PRIV holds debug data ({}) among other bytes, and cannot be resized safely; \
+             pass --strip-priv to discard all of it",
+                first.description
+            )
+        }),
+        // An effect is full of offsets into itself, so its shaders cannot shrink.
+        Contents::Containers(_) if part.name == FourCc::FX10 => keep_whole(part, depth, |first| {
+            format!(
+                "a shader in the effect holds debug data in its {} part, and an effect cannot be resized; \
+             compile it again without /Zi",
+                first.part.unwrap_or(part.name)
+            )
+        }),
         Contents::Containers(containers) => {
             strip_containers(part, &containers, policy, depth.enter(part)?)
         }
     }
 }
 
-/// An effect is full of offsets into itself, so its shaders cannot shrink.
-fn keep_effect(part: Part<'_>, depth: Depth) -> Result<Stripped> {
+/// Keeps a part that cannot be rewritten, or refuses it for the first debug data in it.
+fn keep_whole(
+    part: Part<'_>,
+    depth: Depth,
+    refusal: impl FnOnce(&DebugData) -> String,
+) -> Result<Stripped> {
     let mut found = Vec::new();
     debug_data::collect(part, None, depth, &mut found)?;
     let Some(first) = found.first() else { return Ok(Stripped::Kept) };
-    let message = format!(
-        "a shader in the effect holds debug data in its {} part, and an effect cannot be resized; \
-         compile it again without /Zi",
-        first.part
-    );
-    Err(Error::refused(message).in_part(part.name).at(first.offset))
+    Err(Error::refused(refusal(first)).in_part(part.name).at(first.offset))
 }
 
 fn strip_containers(

@@ -210,3 +210,50 @@ fn corpus_shaders_lead_to_their_symbols_alone_and_together() {
     }
     dir.run("--check=shipping out", 0);
 }
+
+#[test]
+fn debug_data_after_the_container_is_reported_and_refused() {
+    let (scratch, shader) = (Scratch::new(), fixture("dxc/ps_flat.dxil"));
+    for secret in ["dxc/ps_flat.debug.dxil", "dxc/ps_lit.slim.pdb"] {
+        scratch.write("in", [&shader[..], b"odd", &fixture(secret)].concat());
+        let report = scratch.run("--check=shipping in", 1).stdout;
+        assert!(report.contains("in the bytes after the container"), "{report}");
+        for line in ["-g in out", "--split-debug symbols in out"] {
+            assert!(scratch.run(line, 1).stderr.contains("after the container hold debug data"));
+            assert!(!scratch.path("out").exists());
+        }
+    }
+    let clean = [shader, fixture("dxc/ps_flat.unsigned.dxil")].concat();
+    scratch.write("in", &clean);
+    scratch.run("--check --shipping in", 0);
+    scratch.run("-g in out", 0);
+    assert_eq!(scratch.read("out"), clean);
+}
+
+#[test]
+fn debug_data_behind_a_prefix_in_priv_is_reported_and_refused() {
+    let (scratch, shader) = (Scratch::new(), fixture("dxc/ps_flat.dxil"));
+    let write = |prefix: &[u8], name| {
+        let mut parts = parts_of(&shader);
+        parts.push((FourCc::PRIV, [prefix, &fixture(name)].concat()));
+        scratch.write("in", signed(&parts));
+    };
+    for (prefix, secret) in [
+        (&b"\x10\x20\0\0"[..], "dxc/ps_flat.debug.dxil"),
+        (b"\x10\x20\0\0", "dxc/ps_lit.slim.pdb"),
+        (&[b'a'; 5000], "dxc/ps_flat.debug.dxil"),
+        (&shader, "dxc/ps_lit.slim.pdb"),
+    ] {
+        write(prefix, secret);
+        assert!(scratch.run("--check=shipping in", 1).stdout.contains("must not ship"));
+        for line in ["-g in out", "--split-debug symbols in out"] {
+            assert!(scratch.run(line, 1).stderr.contains("--strip-priv"));
+            scratch.run(&format!("--strip-priv {line}"), 0);
+            assert_eq!(super::debug_data(&scratch.read("out")), []);
+        }
+    }
+    write(b"size", "dxc/ps_flat.unsigned.dxil");
+    scratch.run("--check --shipping in", 0);
+    scratch.run("-g in out", 0);
+    assert_eq!(scratch.read("out"), scratch.read("in"));
+}

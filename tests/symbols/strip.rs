@@ -26,7 +26,7 @@ fn removes_debug_parts_and_a_pdb_in_priv_and_nothing_else() {
         others.retain(|part| part.0 != removed);
         assert_eq!(parts_of(&stripped(&shader).unwrap()), others);
         let [found] = debug_data(&shader)[..] else { panic!("one finding") };
-        assert_eq!((found.part, found.within), (removed, None));
+        assert_eq!((found.part, found.within), (Some(removed), None));
         assert!(shader[found.offset..].starts_with(&removed.0));
     }
 }
@@ -54,7 +54,7 @@ fn strips_a_library_in_priv_and_keeps_the_bytes_around_it() {
     let found = debug_data(&shader);
     assert_eq!(found.len(), 2);
     for found in found {
-        assert_eq!((found.part, found.within), (FourCc::SDBG, Some(FourCc::PRIV)));
+        assert_eq!((found.part, found.within), (Some(FourCc::SDBG), Some(FourCc::PRIV)));
         assert!(shader[found.offset..].starts_with(b"SDBG"));
     }
 }
@@ -107,7 +107,7 @@ fn a_module_that_holds_its_sources_is_reported_and_refused() {
     for (name, module) in [(FourCc::DXIL, &module), (FourCc::STAT, &module), (FourCc::DXIL, &large)]
     {
         let shader = signed(&[(name, module)]);
-        assert_eq!(debug_data(&shader)[0].part, name);
+        assert_eq!(debug_data(&shader)[0].part, Some(name));
         assert_eq!(stripped(&shader).unwrap_err().kind(), ErrorKind::Refused);
     }
     let placeholders = part_of(&payload(&fixture("dxc/ps_lit.full.pdb")), FourCc::ILDB);
