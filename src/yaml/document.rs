@@ -128,6 +128,13 @@ impl<'text> PartEntry<'text> {
                 format!("the data of {name} does not fit: write {usual}, or leave it out");
             io.refuse("Size", message);
         }
+        // Private data has no length but the part's, so padding would become part of it.
+        if self.name() == FourCc::PRIV && bare_size.is_none() && self.size > needed {
+            let message = format!(
+                "the data of PRIV is shorter, and is never padded: write {needed}, or leave it out"
+            );
+            io.refuse("Size", message);
+        }
     }
 }
 

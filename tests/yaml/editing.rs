@@ -176,3 +176,10 @@ fn the_corpus_needs_no_sizes_but_for_unpadded_signatures() {
         assert!(parts_of(&build(without_layout(&dump(&bytes)))) == expected, "{}", path.display());
     }
 }
+
+#[test]
+fn a_stale_size_does_not_pad_private_data() {
+    let message = refusal(document("  - { Name: PRIV, Size: 5, PrivateData: [ 1, 2 ] }"));
+    assert!(message.ends_with("write 2, or leave it out"), "{message}");
+    assert_eq!(parts_of(&build(document("  - { Name: PRIV, Size: 5 }")))[0].1, [0; 5]);
+}
