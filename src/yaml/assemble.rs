@@ -25,11 +25,31 @@ impl Document<'_> {
                 HashState::Mismatch => HashKind::Retail,
             },
         };
+        if self.has_undeclared_gap(&layout) && self.lacks_fitting_hash(&bytes)? {
+            return Err(self.offsets_error("They leave a gap, with which the file would not load."));
+        }
         // A size that an edit left too large would keep the file from loading, signed or not.
         layout.size = size;
         self.write_head(&layout, &mut bytes);
         seal::sign(&mut bytes, kind)?;
         Ok(bytes)
+    }
+
+    fn lacks_fitting_hash(&self, bytes: &[u8]) -> Result<bool> {
+        Ok(self.header.hash.is_none()
+            || !self.header.hash_is_wrong
+                && Container::parse(bytes)?.hash_state() == HashState::Mismatch)
+    }
+
+    /// Whether bytes before some part belong to neither a part nor a `GapBefore`.
+    fn has_undeclared_gap(&self, layout: &Layout) -> bool {
+        let placed = self.parts.iter().zip(layout.offsets.iter().map(|&offset| u64::from(offset)));
+        let mut spans: Vec<_> = placed
+            .map(|(part, offset)| (offset - part.gap_before.0.len() as u64, offset + part.span()))
+            .collect();
+        spans.sort_unstable();
+        let cover = |covered: u64, (start, end)| (start <= covered).then_some(covered.max(end));
+        spans.into_iter().try_fold(self.table_end(), cover).is_none()
     }
 
     fn table_end(&self) -> u64 {

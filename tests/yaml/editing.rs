@@ -183,3 +183,21 @@ fn a_stale_size_does_not_pad_private_data() {
     assert!(message.ends_with("write 2, or leave it out"), "{message}");
     assert_eq!(parts_of(&build(document("  - { Name: PRIV, Size: 5 }")))[0].1, [0; 5]);
 }
+
+#[test]
+fn stale_offsets_that_leave_a_gap_are_not_signed() {
+    let text = dump(&build(document(
+        "  - { Name: ILDN, DebugName: { DebugName: abcde } }\n  - Name: SFI0",
+    )));
+    let text = edited(&edited(&text, "abcde", "a"), "    Size:            12\n", "");
+    let message = refusal(&text);
+    assert!(message.contains("leave a gap") && message.contains("Write [ 40, 56 ]"), "{message}");
+    let mended = build(edited(&text, "[ 40, 60 ]", "[ 40, 56 ]"));
+    assert_eq!(hash_state(&mended), HashState::Is(HashKind::Retail));
+
+    let placed = |part| edited(&document(part), "Header: { ", "Header: { PartOffsets: [ 40 ], ");
+    assert!(refusal(placed("  - Name: AAAA")).contains("Write [ 36 ]"));
+    let declared = build(placed("  - { Name: AAAA, GapBefore: '00000000' }"));
+    assert!(!dump(&declared).contains("GapBefore"));
+    assert_eq!(build(dump(&declared)), declared);
+}
