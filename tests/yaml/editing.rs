@@ -201,3 +201,17 @@ fn stale_offsets_that_leave_a_gap_are_not_signed() {
     assert!(!dump(&declared).contains("GapBefore"));
     assert_eq!(build(dump(&declared)), declared);
 }
+
+#[test]
+fn an_elements_bit_fields_are_not_cut() {
+    let text = dump(&fixture("dxc/vs_basic.dxil"));
+    let (before, state) = text.split_at(text.find("SigInputElements").unwrap());
+    for (key, most) in [("Cols", 15), ("StartCol", 3), ("DynamicMask", 15), ("Stream", 3)] {
+        let with = |value| {
+            [before, &edited(state, &format!(" {key}:"), &format!(" {key}: {value} #"))].concat()
+        };
+        build(with(most));
+        let message = refusal(with(most + 1));
+        assert!(message.contains(&format!("{key}: out of range")), "{message}");
+    }
+}

@@ -224,5 +224,10 @@ impl<'data> Element<'data> {
         ] {
             io.at_most(key, number, u8::MAX.into());
         }
+        // These are bit fields.
+        io.at_most("Cols", self.columns, 0xf);
+        io.at_most("StartCol", self.start_column, 3);
+        io.at_most("DynamicMask", self.dynamic_mask, 0xf);
+        io.at_most("Stream", self.stream, 3);
     }
 }
