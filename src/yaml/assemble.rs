@@ -110,7 +110,7 @@ impl Document<'_> {
     }
 
     fn write(&self, layout: &Layout, size: usize) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; size + self.trailing.0.len()];
+        let mut bytes = zeros(size + self.trailing.0.len())?;
         let mut put = |at: usize, piece: &[u8]| bytes[at..][..piece.len()].copy_from_slice(piece);
         let placed = || self.parts.iter().zip(layout.offsets.iter().map(|&offset| offset as usize));
         for (part, offset) in placed() {
@@ -155,6 +155,18 @@ impl PartEntry<'_> {
         let rest = data.and_then(|data| data.strip_prefix(&*self.data));
         rest.is_some_and(|rest| rest.iter().all(|&byte| byte == 0))
     }
+}
+
+/// A few bytes of text can claim more than the process may have, which must not abort it.
+fn zeros(length: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length).map_err(|_| {
+        let message =
+            format!("not enough memory for the {length} bytes that the document describes");
+        Error::new(ErrorKind::Limit, message)
+    })?;
+    bytes.resize(length, 0);
+    Ok(bytes)
 }
 
 fn within_limit(end: u64, mark: Mark, key: &str) -> Result<()> {

@@ -215,3 +215,21 @@ fn an_elements_bit_fields_are_not_cut() {
         assert!(message.contains(&format!("{key}: out of range")), "{message}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_size_that_memory_cannot_hold_is_an_error() {
+    let scratch = crate::support::Scratch::new();
+    scratch.write("in.yaml", document("  - { Name: AAAA, Size: 1000000000 }"));
+    let output = std::process::Command::new("sh")
+        .args([
+            "-c",
+            "ulimit -v 262144 && exec \"$0\" in.yaml out",
+            env!("CARGO_BIN_EXE_dxobjcopy"),
+        ])
+        .current_dir(scratch.path(""))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("not enough memory"));
+}
