@@ -190,7 +190,6 @@ pub fn nothing_found(operands: &[PathBuf]) -> Error {
 
 /// Appends one line of JSON.
 pub fn write_json(out: &mut Vec<u8>, record: &impl serde::Serialize) {
-    serde_json::to_writer(&mut *out, record)
+    dxobjcopy::render::json_line(record, out)
         .expect("records have string keys, and memory takes every write");
-    out.push(b'\n');
 }

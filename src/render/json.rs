@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Serialize, Serializer};
 
 use crate::describe::inline::Bare;
+use crate::escape;
 use crate::value::Value;
 
 /// Writes a [`describe`](crate::describe::describe)d container as one line, with `path` first.
@@ -16,9 +17,41 @@ pub fn json(path: &Path, report: &Value<'_>, out: &mut dyn io::Write) -> io::Res
         #[serde(flatten)]
         report: &'a Value<'a>,
     }
-    let mut line = serde_json::to_vec(&Line { path: &path.to_string_lossy(), report })?;
-    line.push(b'\n');
+    let mut line = Vec::new();
+    json_line(&Line { path: &path.to_string_lossy(), report }, &mut line)?;
     out.write_all(&line)
+}
+
+/// Appends `record` as one line of JSON, with every character that a terminal acts on escaped.
+pub fn json_line(record: &impl Serialize, out: &mut Vec<u8>) -> io::Result<()> {
+    record.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, TerminalSafe))?;
+    out.push(b'\n');
+    Ok(())
+}
+
+/// JSON itself escapes only the controls below U+0020.
+struct TerminalSafe;
+
+impl serde_json::ser::Formatter for TerminalSafe {
+    #[inline]
+    fn write_string_fragment<W: io::Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        const DELETE: u8 = 0x7f;
+        // With no early exit, the test is vectorised.
+        if text.bytes().fold(0, u8::max) < DELETE {
+            return out.write_all(text.as_bytes());
+        }
+        let mut written = 0;
+        for (at, active) in text.match_indices(escape::is_active) {
+            out.write_all(&text.as_bytes()[written..at])?;
+            active.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+            written = at + active.len();
+        }
+        out.write_all(&text.as_bytes()[written..])
+    }
 }
 
 /// Masks, blobs, infinities and NaN become strings: many readers hold a number in a double, and

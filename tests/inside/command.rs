@@ -55,3 +55,14 @@ fn an_unpaired_file_is_a_difference() {
     assert_eq!(different.len(), 1);
     assert_eq!(different[0]["a"], json!(null));
 }
+
+#[test]
+fn json_escapes_what_a_terminal_acts_on() {
+    let (scratch, name) = (Scratch::new(), "é\u{7f}\u{9b}\u{202e}.dxil");
+    scratch.write(name, fixture("dxc/ps_flat.dxil"));
+    for mode in ["--show", "--list"] {
+        let printed = scratch.run(&format!("{mode} --json {name}"), 0);
+        assert!(printed.stdout.contains(r"é\u007f\u009b\u202e.dxil"), "{}", printed.stdout);
+        assert_eq!(printed.json()[0]["path"], name);
+    }
+}
