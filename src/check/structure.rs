@@ -134,6 +134,7 @@ fn contents(part: Part<'_>, context: Context) -> Result<()> {
         // The one walk that checks their control flow also reports where they do not decode.
         name if control_flow::reads(name) => Ok(()),
         FourCc::ILDB => module(part).map(drop),
+        FourCc::STAT if Program::is_in(part) => module(part).map(drop),
         FourCc::HASH if part.data.len() != HASH_PART_SIZE => {
             let size = bytes(part.data.len());
             Err(Error::malformed(part.offset, format!("it has {size} instead of {HASH_PART_SIZE}")))

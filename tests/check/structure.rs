@@ -136,3 +136,9 @@ fn known_parts_decode() {
     expect_in(&patched(SHADER, FourCc::DXIL, |data| data[7] = 1), &["past the part's end"]);
     expect_in(&patched(debug, FourCc::ILDB, |data| data[24] = 0), &["lacks its magic"]);
 }
+
+#[test]
+fn destroyed_bitcode_in_dxcs_statistics_is_an_error() {
+    let file = patched(SHADER, FourCc::STAT, |data| data[24..].fill(0xff));
+    expect_in(&file, &["error: part STAT does not decode"]);
+}
