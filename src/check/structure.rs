@@ -124,7 +124,10 @@ fn beside_dxil(container: &Container<'_>, stage: Option<Stage>, report: &mut Rep
         }
     }
     for part in container.parts().filter(|part| !invalid.is_empty() && invalid.remove(&part.name)) {
-        let message = Objection::Invalid(part.name).to_string();
+        let message = format!(
+            "Microsoft's validator will reject the container: {}",
+            Objection::Invalid(part.name)
+        );
         report.add(Diagnostic::warning(Rule::Structure, message).in_part(part));
     }
 }

@@ -36,7 +36,7 @@ impl fmt::Display for Objection {
         match *self {
             Self::Missing(name) => write!(f, "the required part {name} is missing"),
             Self::Invalid(name) => {
-                write!(f, "Microsoft's validator rejects part {name} as unknown beside this DXIL")
+                write!(f, "part {name} is unknown beside this DXIL")
             }
             Self::Repeated(FourCc::PRIV) => f.write_str(private::REPEATED),
             Self::Repeated(name) => write!(f, "part {name} is repeated"),

@@ -100,7 +100,7 @@ fn dxil_needs_the_validators_parts() {
 
 #[test]
 fn a_part_that_the_validator_does_not_know_is_a_warning() {
-    let warning = ["warning: Microsoft's validator rejects part"];
+    let warning = ["warning: Microsoft's validator will reject the container: part"];
     expect_in(&with_part(SHADER, UNKNOWN, b"x"), &warning);
     expect_in(&with_part(SHADER, FourCc::VERS, &part_of(LIBRARY, FourCc::VERS)), &warning);
     expect_in(&with_part(LIBRARY, FourCc::ISG1, &part_of(SHADER, FourCc::ISG1)), &warning);
@@ -119,6 +119,7 @@ fn each_objection_comes_once_and_only_beside_dxil() {
     ];
     assert_eq!(objections(&names, Some(Stage::LIBRARY)), all);
     assert_eq!(objections(&names, None), all[1..]);
+    assert_eq!(all[1].to_string(), format!("part {UNKNOWN} is unknown beside this DXIL"));
     assert_eq!(objections(&names[1..], Some(Stage::LIBRARY)), []);
 }
 
