@@ -41,14 +41,19 @@ pub fn sources(file: &[u8]) -> Result<Vec<SourceFile>> {
             arguments.push((RESPONSE_FILE.to_vec(), response_file::write(&compilation.arguments)));
         }
     }
-    files.append(&mut arguments);
+    // The arguments claim their name first, since a source may be called the same.
+    let mut paths = Paths::default();
+    let arguments = place(arguments, &mut paths);
+    Ok(place(files, &mut paths).into_iter().chain(arguments).collect())
+}
+
+/// Gives a path to each distinct pair of name and contents.
+fn place(files: Vec<(Vec<u8>, Vec<u8>)>, paths: &mut Paths) -> Vec<SourceFile> {
     // The shaders of an effect or a library each hold the same sources.
     let mut seen = HashSet::new();
     let is_first: Vec<bool> = files.iter().map(|file| seen.insert(file)).collect();
     let files = files.into_iter().zip(is_first).filter_map(|(file, first)| first.then_some(file));
-
-    let mut paths = Paths::default();
-    Ok(files.map(|(name, bytes)| SourceFile { path: paths.claim(&name), bytes }).collect())
+    files.map(|(name, bytes)| SourceFile { path: paths.claim(&name), bytes }).collect()
 }
 
 struct Search {

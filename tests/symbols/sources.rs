@@ -133,7 +133,7 @@ fn stored_names_become_safe_paths() {
 #[test]
 fn two_sources_never_share_a_path() {
     let names = ["a.h", "A.H", "./a.h", "a.h/b", "A.h/B", "Inc/x", "inc/y", "inc", "arguments.rsp"];
-    let paths = "a.h A-2.H a-3.h a-4.h/b a-4.h/B-2 Inc/x Inc/y inc-2 arguments.rsp arguments-2.rsp";
+    let paths = "a.h A-2.H a-3.h a-4.h/b a-4.h/B-2 Inc/x Inc/y inc-2 arguments-2.rsp arguments.rsp";
     assert_eq!(paths_for(&names).join(" "), paths);
 }
 
@@ -228,4 +228,22 @@ fn sources_in_real_files_of_fxc_are_found() {
     for (path, pdb) in pdbs_in(shared("corpus/public")) {
         assert!(!extract(&pdb).0.is_empty(), "{}", path.display());
     }
+}
+
+#[test]
+fn a_source_does_not_take_the_name_of_the_arguments() {
+    let text = "--- !dxcontainer
+Header: { Version: { Major: 1, Minor: 0 } }
+Parts:
+  - Name: SRCI
+    SourceInfo:
+      Names: { Entries: [ { FileName: arguments.rsp } ] }
+      Contents: { Header: { Type: None }, Entries: [ { FileContent: source } ] }
+      Args: { Args: [ { Arg: E, Value: main } ] }";
+    let shader =
+        dxobjcopy::yaml::build(text.as_bytes(), std::num::NonZeroUsize::MIN, Default::default());
+    let files = symbols::sources(&shader.unwrap()).unwrap();
+    assert_eq!(files[0], SourceFile { path: "arguments-2.rsp".into(), bytes: b"source".into() });
+    assert_eq!(files[1].path, Path::new("arguments.rsp"));
+    assert!(contains(&files[1].bytes, b"main"));
 }
