@@ -4,8 +4,8 @@
 use super::hlsl;
 use crate::container::Part;
 use crate::fourcc::FourCc;
+use crate::parts::linked::words;
 use crate::parts::program::{Program, Stage};
-use crate::parts::reflection::linked::words;
 use crate::parts::reflection::{RegisterClass, register_count};
 use crate::parts::statistics::{DOMAINS, TESSELLATOR_OUTPUTS, TOPOLOGIES, primitive};
 use crate::parts::tokens::{Opcode, Tokens};

@@ -2,10 +2,10 @@
 
 use zerocopy::little_endian::{U16, U32};
 
-use super::reflection::linked::{Links, halves, words};
 use crate::bytes::Reader;
 use crate::container::Part;
 use crate::error::Result;
+use crate::parts::linked::{Links, halves, words};
 use crate::value::{Map, Value};
 
 /// The `IFCE` part.

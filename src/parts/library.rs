@@ -1,12 +1,12 @@
 //! `LIBH` and `LFS0`: the header and the function signatures of an FXC library.
 
 use super::names::Interpolation;
-use super::reflection::linked::{Links, words};
 use super::reflection::shape::Shape;
 use crate::bytes::Reader;
 use crate::container::Part;
 use crate::error::Result;
 use crate::fields::Scalar;
+use crate::parts::linked::{Links, words};
 use crate::value::{Map, Names, Value};
 
 const LEVEL9_CODE: &Names = &[(1, "Vertex"), (2, "Pixel")];

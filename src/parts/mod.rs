@@ -5,6 +5,7 @@ pub mod features;
 pub mod interfaces;
 pub mod level9;
 pub mod library;
+pub(crate) mod linked;
 pub mod names;
 pub mod pdb_info;
 pub mod private;

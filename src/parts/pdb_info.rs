@@ -3,7 +3,7 @@
 use crate::bytes::Reader;
 use crate::container::Part;
 use crate::error::Result;
-use crate::parts::reflection::linked::{halves, words};
+use crate::parts::linked::{halves, words};
 use crate::parts::runtime_data::blocks::Blocks;
 use crate::parts::source_info::{Argument, Compression, inflate};
 use crate::value::{Map, Value};

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::linked::{Links, words};
 use crate::bytes::Reader;
 use crate::error::Result;
+use crate::parts::linked::{Links, words};
 use crate::value::{Map, Names, Value};
 
 const KINDS: &Names = &[

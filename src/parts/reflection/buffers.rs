@@ -1,10 +1,10 @@
 //! Constant buffers, their variables, and the variables' types.
 
 use super::Strides;
-use super::linked::{Links, halves, words};
 use super::shape::Shape;
 use crate::bytes::Reader;
 use crate::error::{Error, ErrorKind, Result};
+use crate::parts::linked::{Links, halves, words};
 use crate::value::{Map, Names, Value};
 
 /// How deep structures may nest. It also ends a type that contains itself.

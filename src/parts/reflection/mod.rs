@@ -2,18 +2,17 @@
 
 mod bindings;
 mod buffers;
-pub(crate) mod linked;
 pub(crate) mod shape;
 
+pub use crate::parts::linked::{MAX_RECORDS, MAX_REPEATED_TEXT};
 pub(crate) use bindings::register_count;
 pub use bindings::{Binding, BindingKind, RegisterClass};
 pub use buffers::MAX_TYPE_DEPTH;
-pub use linked::{MAX_RECORDS, MAX_REPEATED_TEXT};
 
 use self::buffers::Buffer;
-use self::linked::{Links, words};
 use crate::container::Part;
 use crate::error::Result;
+use crate::parts::linked::{Links, words};
 use crate::value::{Map, Names, Value, name_of};
 
 const PROGRAM_KINDS: &Names = &[

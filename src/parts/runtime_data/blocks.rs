@@ -5,7 +5,7 @@ use zerocopy::little_endian::U32;
 
 use crate::bytes::Reader;
 use crate::error::Result;
-use crate::parts::reflection::linked::{Links, words};
+use crate::parts::linked::{Links, words};
 
 const VERSION: u32 = 0x10;
 const STRINGS: u32 = 1;

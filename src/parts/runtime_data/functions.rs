@@ -7,9 +7,9 @@ use crate::bytes::Reader;
 use crate::error::Result;
 use crate::fields::Scalar;
 use crate::parts::features;
+use crate::parts::linked::words;
 use crate::parts::names::ResourceKind;
 use crate::parts::program::{Stage, Target};
-use crate::parts::reflection::linked::words;
 use crate::parts::reflection::{RegisterClass, register_count};
 use crate::value::{Map, Names, Value};
 

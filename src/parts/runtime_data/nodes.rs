@@ -2,7 +2,7 @@
 
 use super::blocks::Blocks;
 use crate::error::Result;
-use crate::parts::reflection::linked::words;
+use crate::parts::linked::words;
 use crate::value::{Map, Names, Value};
 
 const IDS: u32 = 7;

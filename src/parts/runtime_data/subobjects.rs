@@ -3,7 +3,7 @@
 use super::blocks::Blocks;
 use crate::bytes::Reader;
 use crate::error::Result;
-use crate::parts::reflection::linked::words;
+use crate::parts::linked::words;
 use crate::value::{Map, Names, Value};
 
 const KINDS: &Names = &[

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use crate::container::Part;
 use crate::error::Result;
-use crate::parts::reflection::linked::{Links, words};
+use crate::parts::linked::{Links, words};
 use crate::value::{Map, Value};
 
 const FILE_RECORD_SIZE: u32 = 16;

@@ -9,7 +9,7 @@ use crate::bytes::Reader;
 use crate::container::Part;
 use crate::error::{Error, ErrorKind, Result};
 use crate::msf::{self, Msf};
-use crate::parts::reflection::linked::{Links, MAX_RECORDS, words};
+use crate::parts::linked::{Links, MAX_RECORDS, words};
 use crate::value::Value;
 
 const SOURCE_PREFIX: &str = "/src/files/";
