@@ -78,10 +78,11 @@ static SINES: [u32; 64] = [
 const ROTATIONS: [[u32; 4]; 4] =
     [[7, 12, 17, 22], [5, 9, 14, 20], [4, 11, 16, 23], [6, 10, 15, 21]];
 
-/// Hidden from the optimiser, which would otherwise add each constant last, on the critical path.
+/// The optimiser adds constants, and values that were loaded late, last: on the critical path. So
+/// these are hidden from it, and read before the first step.
 #[inline(always)]
-fn opaque_sines() -> &'static [u32; 64] {
-    std::hint::black_box(&SINES)
+fn opaque_sines() -> [u32; 64] {
+    *std::hint::black_box(&SINES)
 }
 
 #[inline(always)]
@@ -113,7 +114,7 @@ fn compress_block<W: Word, const CHAINS: usize>(
 ) {
     let (mut next, sines) = (*states, opaque_sines());
     macro_rules! steps {
-        ($($step:literal)*) => { $(step::<W, CHAINS, $step>(&mut next, words, sines);)* };
+        ($($step:literal)*) => { $(step::<W, CHAINS, $step>(&mut next, words, &sines);)* };
     }
     steps!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
     steps!(32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63);
