@@ -122,12 +122,25 @@ impl Error {
 
     /// The cause with its part and offset, but without the file.
     pub fn cause(&self) -> String {
-        let message = Escaped(self.message());
-        match (self.part(), self.offset()) {
-            (Some(part), Some(offset)) => format!("{message} (part {part}, offset {offset})"),
-            (Some(part), None) => format!("{message} (part {part})"),
-            (None, Some(offset)) => format!("{message} (offset {offset})"),
-            (None, None) => message.to_string(),
+        format!("{}{}", Escaped(self.message()), Location(self.part(), self.offset()))
+    }
+
+    /// This error in a file that an input needs, as an error of that input.
+    pub(crate) fn about(&self, role: &str, path: &Path) -> Self {
+        Self::new(self.kind(), format!("{role} {}: {}", path.display(), self.cause()))
+    }
+}
+
+/// The part and offset that follow a message, as far as they are known.
+pub(crate) struct Location(pub Option<FourCc>, pub Option<usize>);
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self(Some(part), Some(offset)) => write!(f, " (part {part}, offset {offset})"),
+            Self(Some(part), None) => write!(f, " (part {part})"),
+            Self(None, Some(offset)) => write!(f, " (offset {offset})"),
+            Self(None, None) => Ok(()),
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::edit::ContainerFile;
 use crate::error::Result;
 use crate::hash::Digest;
 use crate::input::{self, Accept};
-use crate::io::commit::{self, Staged};
+use crate::io::commit;
 use crate::io::names::follow_links;
 use crate::io::sink::{Dates, Effect, Role, Sink, Target};
 use crate::io::source::Access;
@@ -62,10 +62,7 @@ impl ContainerFile {
             let role = if is_in_place { Role::InPlace } else { Role::Output };
             let target =
                 Target { path, role, input: sealed.file.source.metadata(), dates: Dates::Now };
-            let staged = match is_in_place && sealed.is_verbatim() {
-                true => Staged::Unchanged,
-                false => Sink::new(Effect::Write, Cancel::default()).stage(target, &sealed)?,
-            };
+            let staged = sealed.stage(&Sink::new(Effect::Write, Cancel::default()), target)?;
             let saved = Saved {
                 hash: sealed.digest()?,
                 changed: !staged.is_unchanged(),

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Rule;
 use crate::container::Part;
-use crate::error::Error;
+use crate::error::{Error, Location};
 use crate::escape::Escaped;
 use crate::fourcc::FourCc;
 
@@ -100,14 +100,7 @@ impl Diagnostic {
 
 impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", Escaped(&self.message))?;
-        match (self.part, self.offset) {
-            (Some(part), Some(offset)) => write!(f, " (part {part}, offset {offset})")?,
-            (Some(part), None) => write!(f, " (part {part})")?,
-            (None, Some(offset)) => write!(f, " (offset {offset})")?,
-            (None, None) => {}
-        }
-        write!(f, " [{}]", self.rule)
+        write!(f, "{}{} [{}]", Escaped(&self.message), Location(self.part, self.offset), self.rule)
     }
 }
 

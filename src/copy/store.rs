@@ -27,10 +27,9 @@ impl Fingerprint {
     }
 
     fn of_file(path: &Path) -> Result<Self> {
-        let unreadable = |error: Error| {
-            Error::new(error.kind(), format!("cannot read {}: {}", path.display(), error.cause()))
-        };
-        Blob::open(path).map(|bytes| Self::of(&bytes)).map_err(unreadable)
+        Blob::open(path)
+            .map(|bytes| Self::of(&bytes))
+            .map_err(|error| error.about("cannot read", path))
     }
 }
 

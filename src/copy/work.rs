@@ -245,13 +245,8 @@ impl CopyWork<'_> {
     ) -> Result<Staged> {
         let stage = |content: &dyn Content| self.sink.stage(target, content);
         match (self.job.format, pdb) {
-            (OutputFormat::Container, _)
-                if target.role == Role::InPlace && sealed.is_verbatim() =>
-            {
-                Ok(Staged::Unchanged)
-            }
-            (OutputFormat::Container, Some(pdb)) => stage(&&**pdb),
-            (OutputFormat::Container, None) => stage(sealed),
+            (OutputFormat::Container, Some(pdb)) if target.role != Role::InPlace => stage(&&**pdb),
+            (OutputFormat::Container, _) => sealed.stage(self.sink, target),
             (OutputFormat::Yaml, _) => {
                 let bytes = if sealed.is_verbatim() {
                     Cow::Borrowed(&**sealed.file.source)

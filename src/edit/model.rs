@@ -292,8 +292,7 @@ fn find<'a>(parts: impl Iterator<Item = Part<'a>>, name: FourCc) -> Result<(usiz
 
 fn dump(part: Part<'_>, form: Form) -> &[u8] {
     // As in LLVM, the sizes in the header are not trusted, so a damaged program loses nothing.
-    const PROGRAM_HEADER: usize = 24;
-    match part.data.get(PROGRAM_HEADER..) {
+    match part.data.get(Program::HEADER_SIZE..) {
         Some(bitcode) if form == Form::Bitcode && Program::is_in(part) => bitcode,
         _ => part.data,
     }

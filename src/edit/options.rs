@@ -183,11 +183,6 @@ fn name_for(template: &Template, file: &ContainerFile, relative: &Path) -> Resul
     template.name(relative, || symbols::shader_id(&file.original()))
 }
 
-/// An error in a file that one input needs, as that input's error.
-fn about(path: &Path, role: &str, error: &Error) -> Error {
-    Error::new(error.kind(), format!("{role} {}: {}", path.display(), error.cause()))
-}
-
 /// The files that edits read. Those that all inputs share are loaded once.
 pub(crate) struct Blobs(HashMap<Template, Blob>);
 
@@ -212,7 +207,7 @@ impl Blobs {
         let blob = self.get(file, relative)?;
         apply(
             check::root_signature_data(&blob)
-                .map_err(|error| about(&file.path(relative), "root signature", &error))?,
+                .map_err(|error| error.about("root signature", &file.path(relative)))?,
         )
     }
 
@@ -220,7 +215,7 @@ impl Blobs {
         self.0.get(file).cloned().map_or_else(
             || {
                 let path = file.path(relative);
-                Blob::open(&path).map_err(|error| about(&path, "cannot read", &error))
+                Blob::open(&path).map_err(|error| error.about("cannot read", &path))
             },
             Ok,
         )

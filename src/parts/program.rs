@@ -39,6 +39,8 @@ pub struct Program<'data> {
 }
 
 impl<'data> Program<'data> {
+    pub(crate) const HEADER_SIZE: usize = size_of::<Header>();
+
     /// Whether `part` is named for a program and has a program header. FXC's `STAT` has none.
     pub fn is_in(part: Part<'_>) -> bool {
         matches!(part.name, FourCc::DXIL | FourCc::ILDB | FourCc::STAT)

@@ -14,7 +14,9 @@ use crate::edit::ContainerFile;
 use crate::error::Result;
 use crate::fourcc::FourCc;
 use crate::hash::{self, Digest, HashKind, HashState, Hasher, MESSAGE_START, Messages};
+use crate::io::commit::Staged;
 use crate::io::content::{Content, Excerpt, Output};
+use crate::io::sink::{Role, Sink, Target};
 use crate::io::source::{self, SMALL, Source};
 use crate::seal::{HashPolicy, NewHash};
 
@@ -168,6 +170,14 @@ pub(crate) struct Sealed {
 impl Sealed {
     pub fn is_verbatim(&self) -> bool {
         matches!(self.body, Body::Verbatim)
+    }
+
+    /// Stages the container. An input that is its own result is not even compared.
+    pub fn stage(&self, sink: &Sink, target: Target<'_>) -> Result<Staged> {
+        match target.role == Role::InPlace && self.is_verbatim() {
+            true => Ok(Staged::Unchanged),
+            false => sink.stage(target, self),
+        }
     }
 
     /// The output's container hash.
